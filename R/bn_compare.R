@@ -5,8 +5,21 @@
 #' pair as one undirected edge. If a graph has a longer cycle, as many a gold standard does, it has
 #' no equivalence class, and both graphs are taken as they stand. Loops are ignored.
 #'
+#' # Ranked edges
+#' If the edges of `learned` have a `strength`, that ranking is judged too, against the edges of
+#' `truth` as they stand. Pairs that `learned` does not list tie for last place. An edge that is
+#' undirected, or not `compelled`, is ranked in both directions. Variables that a learned model
+#' never saw are left out.
+#'
+#' Most gold standards cover only some regulators, and say nothing about the others' edges. For
+#' those, use `pairs = "truth"`.
+#'
 #' @param learned,truth Graphs: each an igraph or a data frame of `from` and `to`. A variable that
-#'   only one of them names has no edges in the other.
+#'   only one of them names has no edges in the other. `learned` may also be a module network, or an
+#'   ensemble, whose graph is its [bn_consensus()].
+#' @param pairs The pairs over which a ranking is judged: `"all"`, or `"truth"` for those from a
+#'   regulator of `truth` to any variable that has an edge in it.
+#' @param directed `FALSE` to judge a ranking of adjacencies, each with its greater strength.
 #' @return A data frame of one row:
 #'   * `shd`: the structural Hamming distance, `extra + missing + misdirected`;
 #'   * `precision`, `recall`, `f1`: of the adjacencies, whatever their direction; `NA` where there
@@ -14,16 +27,40 @@
 #'   * `shared`, `extra`, `missing`: the numbers of adjacencies in both graphs, in `learned` only
 #'     and in `truth` only;
 #'   * `misdirected`: shared adjacencies that point different ways, or are directed in one graph
-#'     only.
+#'     only;
+#'   * `aupr`, `auroc`: for ranked edges, the areas under the precision-recall curve (as average
+#'     precision) and under the ROC curve; otherwise `NA`.
+#'
+#'   For ranked edges, `plot()` draws both curves and returns their points.
 #' @examples
 #' truth <- data.frame(from = c("a", "b"), to = c("b", "c"))
 #' bn_compare(data.frame(from = c("c", "b"), to = c("b", "a")), truth) # equivalent
 #' bn_compare(data.frame(from = c("a", "c"), to = c("b", "b")), truth)
+#'
+#' lawn <- bn_example("sprinkler")
+#' ensemble <- bn_bootstrap(simulate(lawn, 100, seed = 1))
+#' plot(bn_compare(ensemble, lawn))
 #' @export
-bn_compare <- function(learned, truth) {
-  knows_all_nodes <- igraph::is_igraph(learned)
-  learned <- as_edges(learned, "learned")
+bn_compare <- function(learned, truth, pairs = "all", directed = TRUE) {
+  check_choice(pairs, c("all", "truth"))
+  check_flag(directed)
   truth <- as_edges(truth, "truth")
+  ranked <- ranked_edges(learned)
+  if (inherits(learned, "bn_ensemble")) {
+    learned <- suppressMessages(bn_consensus(learned))
+  } else if (inherits(learned, "mn_network")) {
+    learned <- bn_edges(learned)
+  }
+  comparison <- compare_graphs(as_edges(learned, "learned"), truth, igraph::is_igraph(learned))
+  if (is.null(ranked)) {
+    return(cbind(comparison, aupr = NA_real_, auroc = NA_real_))
+  }
+  curve <- ranking_curve(ranked, truth, pairs, directed)
+  comparison <- cbind(comparison, curve_areas(curve))
+  structure(comparison, curve = curve, class = c("bn_comparison", "data.frame"))
+}
+
+compare_graphs <- function(learned, truth, knows_all_nodes) {
   if (knows_all_nodes) {
     known_names(truth$nodes, learned$nodes, "truth", "`learned`")
   } else if (

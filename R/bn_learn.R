@@ -18,7 +18,7 @@
 #'   [prior_edges()] may have preferred one.
 #'
 #' With few samples, many graphs score almost alike. On 100 genes in 128 samples, changing one value
-#' can replace one edge in six, weak ones most often. Do not rest a conclusion on one weak edge.
+#' can replace one edge in six, weak ones most often. [bn_bootstrap()] says which edges to trust.
 #'
 #' # Awkward data
 #' A missing value is taken to be its variable's mean, or its commonest state. That is adequate for
@@ -35,7 +35,8 @@
 #' message.
 #'
 #' @param data Data, as [bn_data()] takes them: all continuous or all discrete.
-#' @param search A [search][searches] or its name: `"order"`, `"hill_climb"` or `"tabu"`.
+#' @param search A [search][searches] or its name: `"order"`, `"hill_climb"`, `"tabu"` or
+#'   `"sparse_candidate"`.
 #' @param score A [score][scores] or its name. The default is `"bge"` for continuous data and
 #'   `"bic"` for discrete data.
 #' @param prior A [structure prior][priors] or its name.
@@ -74,16 +75,25 @@ bn_learn <- function(
   data <- bn_data(data)
   search <- as_search(search)
   problem <- as_problem(data, score, prior, regulators, required, forbidden, tiers, max_parents)
-  # Beyond half the samples, each further parent chosen from many looks better than the last.
-  most <- nrow(data) %/% 2L
-  start <- starting_edges(start, problem, most, colnames(data))
-  problem$constraints$max_parents <- min(problem$constraints$max_parents, most)
-  settings <- search_for_core(search, problem)
-  result <- with_runtime("Learning the network", threads, function(runtime) {
-    cpp_learn(problem, settings, start, runtime)
-  })
-  report_exact_fits(result, problem)
+  result <- learn_once(learning_task(problem, search, start, colnames(data), nrow(data)), threads)
   new_bn_network(result, data, problem, search)
+}
+
+# What the core needs in order to search, with this many samples.
+learning_task <- function(problem, search, start, known, samples) {
+  # Beyond half the samples, each further parent chosen from many looks better than the last.
+  most <- samples %/% 2L
+  start <- starting_edges(start, problem, most, known)
+  problem$constraints$max_parents <- min(problem$constraints$max_parents, most)
+  list(problem = problem, search = search_for_core(search, problem, known), start = start)
+}
+
+learn_once <- function(task, threads) {
+  result <- with_runtime("Learning the network", threads, function(runtime) {
+    cpp_learn(task, runtime)
+  })
+  report_exact_fits(result, task$problem)
+  result
 }
 
 starting_edges <- function(start, problem, most, known) {

@@ -4,37 +4,50 @@
 trace_moves <- c("start", "sinks", "add", "remove", "reverse", "restore", "climb", "round")
 
 new_bn_network <- function(result, data, problem, search) {
-  names <- colnames(data)
-  vertex <- match(problem$constraints$nodes, names)
-  from <- vertex[result$edges$from]
-  to <- vertex[result$edges$to]
-  has_direction <- data$variables$ordered
-  has_direction[data$variables$discrete] <- has_direction[data$variables$discrete] |
-    lengths(data$levels)[data$variables$column[data$variables$discrete]] == 2
-  edges <- list(
-    from = from,
-    to = to,
-    strength = result$strength,
-    sign = replace(result$sign, !(has_direction[from] & has_direction[to]), NA),
-    compelled = result$compelled
-  )
-  graph <- new_igraph(lapply(edges, `[`, order(-edges$strength)), names)
+  nodes <- problem$constraints$nodes
+  edges <- c(result$edges, result[c("strength", "sign", "compelled")])
+  edges$sign <- shown_signs(edges, data, nodes)
+  graph <- data_graph(lapply(edges, `[`, order(-edges$strength)), nodes, data)
   structure(
     graph,
     class = c("bn_network", class(graph)),
     score = result$score,
     trace = as_trace(result$trace, trace_moves),
-    settings = c(
-      list(search = search),
-      problem$settings,
-      list(
-        type = problem$data$type,
-        samples = nrow(data),
-        regulators = problem$constraints$regulators,
-        usable = length(vertex),
-        filled = sum(as.double(data$variables$missing[vertex]))
-      )
-    )
+    settings = c(list(search = search), problem$settings, data_settings(data, problem$constraints))
+  )
+}
+
+# A trend means nothing over states that have no order.
+shown_signs <- function(edges, data, nodes) {
+  variables <- data$variables
+  has_order <- variables$ordered
+  has_order[variables$discrete] <- has_order[variables$discrete] |
+    lengths(data$levels)[variables$column[variables$discrete]] == 2
+  has_order <- has_order[match(nodes, variables$name)]
+  replace(edges$sign, !(has_order[edges$from] & has_order[edges$to]), NA)
+}
+
+data_settings <- function(data, constraints) {
+  variables <- lapply(data$variables, `[`, match(constraints$nodes, data$variables$name))
+  list(
+    type = data_type(variables, data),
+    samples = nrow(data),
+    regulators = constraints$regulators,
+    usable = length(constraints$nodes),
+    filled = sum(as.double(variables$missing))
+  )
+}
+
+describe_data <- function(settings) {
+  paste0(
+    "Data:   ",
+    count_of(settings$samples, "sample"),
+    ", ",
+    settings$type,
+    if (settings$regulators < settings$usable) {
+      paste0("; ", count_of(settings$regulators, "possible regulator"))
+    },
+    if (settings$filled > 0) paste0("; ", count_of(settings$filled, "missing value"), " filled in")
   )
 }
 
@@ -44,7 +57,6 @@ as_trace <- function(trace, moves) {
 
 #' @export
 print.bn_network <- function(x, n = 6, ...) {
-  n <- check_count(n)
   settings <- attr(x, "settings")
   edges <- bn_edges(x)
   variables <- igraph::vcount(x)
@@ -52,18 +64,7 @@ print.bn_network <- function(x, n = 6, ...) {
   hubs <- utils::head(target_counts(edges), 5)
   cat_lines(
     paste0("<bn_network> ", count_of(variables, "variable"), ", ", count_of(nrow(edges), "edge")),
-    paste0(
-      "Data:   ",
-      count_of(settings$samples, "sample"),
-      ", ",
-      settings$type,
-      if (settings$regulators < settings$usable) {
-        paste0("; ", count_of(settings$regulators, "possible regulator"))
-      },
-      if (settings$filled > 0) {
-        paste0("; ", count_of(settings$filled, "missing value"), " filled in")
-      }
-    ),
+    describe_data(settings),
     paste0("Search: ", format(settings$search)),
     sprintf(
       "Score:  %.2f by %s and %s",
@@ -77,14 +78,21 @@ print.bn_network <- function(x, n = 6, ...) {
   if (nrow(edges) > 0) {
     cat_lines(
       paste0("Most targets: ", paste0(names(hubs), " (", hubs, ")", collapse = ", ")),
-      sprintf("Direction is compelled for %.0f%% of the edges.", 100 * mean(edges$compelled)),
-      "",
-      "Strongest edges (all of them: bn_edges()):"
+      sprintf("Direction is compelled for %.0f%% of the edges.", 100 * mean(edges$compelled))
     )
-    edges$strength <- round(edges$strength, 1)
-    print(utils::head(edges, n), row.names = FALSE)
   }
+  print_strongest(edges, n, 1)
   invisible(x)
+}
+
+print_strongest <- function(edges, n, digits) {
+  shown <- utils::head(edges, check_count(n))
+  if (nrow(edges) > 0) {
+    cat_lines("", "Strongest edges (all of them: bn_edges()):")
+    is_real <- vapply(shown, is.double, NA)
+    shown[is_real] <- lapply(shown[is_real], round, digits)
+    print(shown, row.names = FALSE)
+  }
 }
 
 # Of two sources with as many targets, the one with the strongest edge comes first.

@@ -10,6 +10,21 @@
 #' A run that lasts more than two seconds shows a progress bar, which the options of the cli package
 #' control, and any run can be interrupted.
 #'
+#' # Clusters
+#' If you have set a `future::plan()` other than `sequential`, [bn_bootstrap()] and the lasso of
+#' [bn_candidates()] send their work to its workers: local processes, other machines, or Slurm jobs
+#' through future.batchtools. Each worker needs the same version of bnmod. It uses the cores that
+#' `future::availableCores()` gives it there, and no more than `threads`.
+#'
+#' The same seed gives the same result under every plan, if the processors are of one kind. A
+#' worker's death is an error. An interrupt returns at once, but the workers finish the parts that
+#' they have begun.
+#'
+#' ```r
+#' future::plan("multisession", workers = 8)
+#' ensemble <- bn_bootstrap(data, 1000)
+#' ```
+#'
 #' # Conditions
 #' Errors have the class `bnmod_error`, and messages the class `bnmod_message`.
 #' @keywords internal

@@ -183,8 +183,10 @@ table_from_frame <- function(node, frame, parents) {
   )
 }
 
+most_table_cells <- 1e8
+
 check_table_size <- function(nodes, cells) {
-  if (sum(cells) > 1e8) {
+  if (sum(cells) > most_table_cells) {
     abort(c(
       "The tables would have {big_number(sum(cells))} cells, and the limit is 100 million.",
       i = "The largest is that of {few(nodes[which.max(cells)])}. Give it fewer parents."

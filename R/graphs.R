@@ -7,6 +7,9 @@ as_edges <- function(graph, arg) {
   if (inherits(graph, c("bn_model", "bn.fit"))) {
     return(model_edges(bn_as_model(graph)))
   }
+  if (inherits(graph, "bn_ensemble")) {
+    abort("{.arg {arg}} is an ensemble of graphs. {.fn bn_consensus} makes one graph of it.")
+  }
   if (inherits(graph, "bn") && is.list(graph)) {
     return(distinct_edges(edge_columns(as.data.frame(graph$arcs), arg), names(graph$nodes)))
   }
@@ -24,6 +27,7 @@ as_edges <- function(graph, arg) {
 }
 
 no_edges <- list(from = character(), to = character())
+no_numbers <- list(from = integer(), to = integer())
 
 vertex_names <- function(graph, arg) {
   nodes <- igraph::vertex_attr(graph, "name")
@@ -74,6 +78,11 @@ edge_keys <- function(edges, nodes) {
   (match(edges$from, nodes) - 1) * length(nodes) + match(edges$to, nodes)
 }
 
+# One number for each unordered pair of node numbers.
+pair_keys <- function(edges, count) {
+  (pmin(edges$from, edges$to) - 1) * as.double(count) + pmax(edges$from, edges$to)
+}
+
 distinct_edges <- function(edges, nodes) {
   first <- !duplicated(edge_keys(edges, nodes))
   list(from = edges$from[first], to = edges$to[first], nodes = nodes)
@@ -96,6 +105,14 @@ new_igraph <- function(edges, nodes, directed = TRUE) {
   graph <- igraph::add_edges(graph, rbind(edges$from, edges$to))
   igraph::edge_attr(graph) <- edges[setdiff(names(edges), c("from", "to"))]
   graph
+}
+
+# Edges numbered by the core's `nodes`, as a graph over all of the data's variables.
+data_graph <- function(edges, nodes, data) {
+  vertex <- match(nodes, data$variables$name)
+  edges$from <- vertex[edges$from]
+  edges$to <- vertex[edges$to]
+  new_igraph(edges, data$variables$name)
 }
 
 # The nodes of some cycle, in its order; none for a DAG.

@@ -7,17 +7,33 @@ as_problem <- function(data, score, prior, ...) {
   prior <- as_prior(prior)
   constraints <- as_constraints(colnames(data), variables$name, ...)
   list(
-    data = list(
-      type = type,
-      values = if (type == "discrete") data$factors else data$values,
-      columns = variables$column[match(constraints$nodes, variables$name)],
-      samples = nrow(data),
-      states = if (type == "discrete") lengths(data$levels[constraints$nodes])
-    ),
-    score = c(unclass(score), list(cost = parameter_cost(score, nrow(data)))),
+    data = data_for_core(data, constraints$nodes),
+    score = score_for_core(score),
     prior = prior_for_core(prior, constraints$nodes, colnames(data)),
     constraints = constraints,
     settings = list(score = score, prior = prior)
+  )
+}
+
+data_for_core <- function(data, nodes) {
+  variables <- lapply(data$variables, `[`, match(nodes, data$variables$name))
+  type <- data_type(variables, data)
+  list(
+    type = type,
+    values = if (type == "discrete") data$factors else data$values,
+    columns = variables$column,
+    samples = nrow(data),
+    states = if (type == "discrete") lengths(data$levels[nodes])
+  )
+}
+
+# For measuring dependence, where no penalty applies. `data` is the core's.
+likelihood_problem <- function(data, constraints) {
+  list(
+    data = data,
+    score = score_for_core(score_loglik()),
+    prior = prior_for_core(prior_uniform(), character(), character()),
+    constraints = constraints
   )
 }
 

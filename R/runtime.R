@@ -7,7 +7,9 @@ thread_count <- function(threads) {
   }
   limit <- Sys.getenv("_R_CHECK_LIMIT_CORES", "false")
   is_checked <- nzchar(Sys.getenv("_R_CHECK_PACKAGE_NAME_")) || tolower(limit) != "false"
-  min(RcppParallel::defaultNumThreads(), if (is_checked) 2L)
+  # This option is how the future package tells a worker that the other cores are taken.
+  allotted <- if (isNamespaceLoaded("future")) getOption("mc.cores")
+  max(min(RcppParallel::defaultNumThreads(), if (is_checked) 2L, allotted), 1L)
 }
 
 # Calls `run` with the settings for the core. The core reports ten times a second, so a short run

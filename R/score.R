@@ -91,7 +91,8 @@ as_score <- function(score, type) {
   score
 }
 
-# What a likelihood score charges for a parameter; NULL for a Bayesian score.
-parameter_cost <- function(score, samples) {
-  switch(score$name, bic = score$penalty * log(samples) / 2, aic = 1, loglik = 0)
+# A likelihood score charges a constant and a multiple of log(n) for each parameter.
+score_for_core <- function(score) {
+  cost <- switch(score$name, bic = c(0, score$penalty / 2), aic = c(1, 0), loglik = c(0, 0))
+  c(unclass(score), list(cost = cost))
 }

@@ -33,6 +33,9 @@
 #' @param rounds A whole number: the least number of rounds. The default is 3 for a large network
 #'   and up to 24 for a small or discrete one. Up to 9 more follow while each adds 0.2% to the score
 #'   gained. Try 100 when a slightly better score is worth the time.
+#' @param thorough `FALSE` for a search that is several times quicker and a little worse. It makes
+#'   just `rounds` rounds, without tabu search, and only climbs for variables that are no
+#'   regulators.
 #' @param restarts A whole number of restarts.
 #' @param perturbations A whole number of random moves before each restart.
 #' @param tenure A whole number: for how many moves a pair of variables is left alone.
@@ -42,16 +45,18 @@
 #' data <- bn_data(bn_example("myoblast")$expression, top = 100)
 #' searches <- list(search_hill_climb(), search_tabu(), search_order())
 #' sapply(searches, function(search) bn_score(bn_learn(data, search), data))
+#' @seealso [search_sparse_candidate()]
 #' @name searches
 NULL
 
 #' @rdname searches
 #' @export
-search_order <- function(rounds = NULL) {
+search_order <- function(rounds = NULL, thorough = TRUE) {
   new_settings(
     "search",
     "order",
-    rounds = if (!is.null(rounds)) check_count(rounds, min = 1, max = 1e6)
+    rounds = if (!is.null(rounds)) check_count(rounds, min = 1, max = 1e6),
+    thorough = if (!check_flag(thorough)) FALSE
   )
 }
 
@@ -77,20 +82,30 @@ search_tabu <- function(tenure = 30, patience = 300) {
   )
 }
 
-as_search <- function(search) as_settings(search, "search", c("order", "hill_climb", "tabu"))
+plain_searches <- c("order", "hill_climb", "tabu")
 
-search_for_core <- function(search, problem) {
-  constraints <- problem$constraints
-  pairs <- as.double(constraints$regulators) * length(constraints$nodes)
+as_search <- function(search) as_settings(search, "search", c(plain_searches, "sparse_candidate"))
+
+search_for_core <- function(search, problem, known) {
+  if (search$name == "sparse_candidate") {
+    return(c(method_for_core(search$search, problem), restriction_for_core(search, problem, known)))
+  }
+  pairs <- as.double(problem$constraints$regulators) * length(problem$constraints$nodes)
   if (search$name != "order" && pairs > 2e8) {
     abort(c(
       "This search would keep {big_number(pairs)} pairs of variables; its limit is 200 million.",
       i = "Use the default search, name the {.arg regulators}, or choose genes with {.arg top}."
     ))
   }
+  method_for_core(search, problem)
+}
+
+method_for_core <- function(search, problem) {
   settings <- list(patience = 0L, tenure = 0L, restarts = 0L, perturbations = 0L, seed = 0L)
   settings[names(search)] <- search
-  settings$rounds <- search$rounds %||% default_rounds(constraints$regulators, problem$data$type)
+  settings$rounds <- search$rounds %||%
+    default_rounds(problem$constraints$regulators, problem$data$type)
+  settings$thorough <- search$thorough %||% TRUE
   if (settings$restarts > 0) {
     settings$seed <- draw_seed()
   }

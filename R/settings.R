@@ -1,7 +1,7 @@
 # Searches, scores and priors are lists of settings, made by `kind_name()`.
 
-new_settings <- function(kind, name, ...) {
-  structure(list(name = name, ...), class = c(paste0("bn_", kind), "bn_settings"))
+new_settings <- function(.kind, .name, ...) {
+  structure(list(name = .name, ...), class = c(paste0("bn_", .kind), "bn_settings"))
 }
 
 # Takes a constructor's result, the constructor itself or its short name.
@@ -28,6 +28,10 @@ format.bn_settings <- function(x, ...) {
     function(value) {
       if (is.data.frame(value)) {
         paste0("<", count_of(nrow(value), "edge"), ">")
+      } else if (inherits(value, "bn_settings")) {
+        format(value)
+      } else if (length(value) > 1) {
+        paste0("<", count_of(length(value), "number"), ">")
       } else {
         deparse1(value, control = NULL)
       }

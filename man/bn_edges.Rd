@@ -7,7 +7,8 @@
 bn_edges(x, ...)
 }
 \arguments{
-\item{x}{A result of \code{\link[=bn_learn]{bn_learn()}} or \code{\link[=mn_learn]{mn_learn()}}, or any igraph with named vertices.}
+\item{x}{A result of \code{\link[=bn_learn]{bn_learn()}}, \code{\link[=bn_bootstrap]{bn_bootstrap()}} or \code{\link[=mn_learn]{mn_learn()}}, or any igraph with named
+vertices.}
 
 \item{...}{Must be empty.}
 }
@@ -15,6 +16,8 @@ bn_edges(x, ...)
 A data frame with a row for every edge, strongest first. Its columns are \code{from}, \code{to} and
 \code{strength}, and then the other edge attributes: \code{sign} and \code{compelled} for a learned network,
 as \code{\link[=bn_learn]{bn_learn()}} describes them. \code{strength} is \code{NA} if the graph has none.
+
+An ensemble has the columns that \code{\link[=bn_bootstrap]{bn_bootstrap()}} describes.
 
 A module network has an edge from each regulator to every gene of its module, with the
 \code{strength} and \code{sign} of \code{\link[=mn_regulators]{mn_regulators()}}, and the \code{module}. Among equal strengths, the

@@ -21,7 +21,8 @@ bn_learn(
 \arguments{
 \item{data}{Data, as \code{\link[=bn_data]{bn_data()}} takes them: all continuous or all discrete.}
 
-\item{search}{A \link[=searches]{search} or its name: \code{"order"}, \code{"hill_climb"} or \code{"tabu"}.}
+\item{search}{A \link[=searches]{search} or its name: \code{"order"}, \code{"hill_climb"}, \code{"tabu"} or
+\code{"sparse_candidate"}.}
 
 \item{score}{A \link[=scores]{score} or its name. The default is \code{"bge"} for continuous data and
 \code{"bic"} for discrete data.}
@@ -68,7 +69,7 @@ constraints. If it is \code{FALSE}, the data do not settle the direction, though
 }
 
 With few samples, many graphs score almost alike. On 100 genes in 128 samples, changing one value
-can replace one edge in six, weak ones most often. Do not rest a conclusion on one weak edge.
+can replace one edge in six, weak ones most often. \code{\link[=bn_bootstrap]{bn_bootstrap()}} says which edges to trust.
 }
 
 \section{Awkward data}{

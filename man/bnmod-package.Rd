@@ -21,6 +21,21 @@ A run that lasts more than two seconds shows a progress bar, which the options o
 control, and any run can be interrupted.
 }
 
+\section{Clusters}{
+If you have set a \code{future::plan()} other than \code{sequential}, \code{\link[=bn_bootstrap]{bn_bootstrap()}} and the lasso of
+\code{\link[=bn_candidates]{bn_candidates()}} send their work to its workers: local processes, other machines, or Slurm jobs
+through future.batchtools. Each worker needs the same version of bnmod. It uses the cores that
+\code{future::availableCores()} gives it there, and no more than \code{threads}.
+
+The same seed gives the same result under every plan, if the processors are of one kind. A
+worker's death is an error. An interrupt returns at once, but the workers finish the parts that
+they have begun.
+
+\if{html}{\out{<div class="sourceCode r">}}\preformatted{future::plan("multisession", workers = 8)
+ensemble <- bn_bootstrap(data, 1000)
+}\if{html}{\out{</div>}}
+}
+
 \section{Conditions}{
 Errors have the class \code{bnmod_error}, and messages the class \code{bnmod_message}.
 }

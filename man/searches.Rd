@@ -7,7 +7,7 @@
 \alias{search_tabu}
 \title{Searches}
 \usage{
-search_order(rounds = NULL)
+search_order(rounds = NULL, thorough = TRUE)
 
 search_hill_climb(restarts = 0, perturbations = 20)
 
@@ -17,6 +17,10 @@ search_tabu(tenure = 30, patience = 300)
 \item{rounds}{A whole number: the least number of rounds. The default is 3 for a large network
 and up to 24 for a small or discrete one. Up to 9 more follow while each adds 0.2\% to the score
 gained. Try 100 when a slightly better score is worth the time.}
+
+\item{thorough}{\code{FALSE} for a search that is several times quicker and a little worse. It makes
+just \code{rounds} rounds, without tabu search, and only climbs for variables that are no
+regulators.}
 
 \item{restarts}{A whole number of restarts.}
 
@@ -67,4 +71,7 @@ refuse more than 200 million pairs.
 data <- bn_data(bn_example("myoblast")$expression, top = 100)
 searches <- list(search_hill_climb(), search_tabu(), search_order())
 sapply(searches, function(search) bn_score(bn_learn(data, search), data))
+}
+\seealso{
+\code{\link[=search_sparse_candidate]{search_sparse_candidate()}}
 }

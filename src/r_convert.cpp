@@ -14,6 +14,11 @@ namespace {
   throw Refusal("The data have been edited. Build them with bn_data().");
 }
 
+ParameterCost as_cost(const Rcpp::List& score) {
+  const Rcpp::NumericVector cost = score["cost"];
+  return {cost[0], cost[1]};
+}
+
 std::unique_ptr<Score> as_gaussian_score(const Rcpp::List& data, const Rcpp::List& score,
                                          Runtime& runtime) {
   const Columns<const double> values =
@@ -22,7 +27,7 @@ std::unique_ptr<Score> as_gaussian_score(const Rcpp::List& data, const Rcpp::Lis
   if (Rcpp::as<std::string>(score["name"]) == "bge") {
     return bge(std::move(continuous), score["alpha_mu"], score["df"]);
   }
-  return gaussian_likelihood(std::move(continuous), score["cost"]);
+  return gaussian_likelihood(std::move(continuous), as_cost(score));
 }
 
 std::unique_ptr<Score> as_discrete_score(const Rcpp::List& data, const Rcpp::List& score,
@@ -36,7 +41,7 @@ std::unique_ptr<Score> as_discrete_score(const Rcpp::List& data, const Rcpp::Lis
   const std::string name = score["name"];
   if (name == "bdeu") return bdeu(std::move(discrete), score["iss"]);
   if (name == "k2") return k2(std::move(discrete));
-  return discrete_likelihood(std::move(discrete), score["cost"]);
+  return discrete_likelihood(std::move(discrete), as_cost(score));
 }
 
 StructurePrior as_prior(const Rcpp::List& prior, int variables) {
@@ -167,6 +172,23 @@ Problem as_problem(const Rcpp::List& problem, Runtime& runtime) {
   const auto as_score =
       Rcpp::as<std::string>(data["type"]) == "discrete" ? as_discrete_score : as_gaussian_score;
   return {as_score(data, problem["score"], runtime), std::move(prior), std::move(constraints)};
+}
+
+SearchSettings as_search(const Rcpp::List& search, int variables) {
+  using Method = SearchSettings::Method;
+  SearchSettings settings{
+      Rcpp::as<std::string>(search["name"]) == "order" ? Method::kOrder : Method::kClimb,
+      {search["rounds"], search["thorough"]},
+      {search["patience"], search["tenure"], search["restarts"], search["perturbations"],
+       as_seed(search["seed"]), true},
+      std::nullopt};
+  if (!search.containsElementNamed("measure")) return settings;
+  settings.sparse = {
+      static_cast<SparseCandidateSettings::Measure>(Rcpp::as<int>(search["measure"]) - 1),
+      {Rcpp::as<std::vector<int>>(search["sizes"]), search.containsElementNamed("pools")
+                                                        ? as_parent_sets(search["pools"], variables)
+                                                        : ParentSets()}};
+  return settings;
 }
 
 }  // namespace bnmod

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "model/model.h"
-#include "search/problem.h"
+#include "search/search.h"
 
 namespace bnmod {
 
@@ -28,9 +28,13 @@ Columns<const T> as_columns(SEXP values, const Rcpp::IntegerVector& columns, int
 
 Rcpp::IntegerVector one_based(const std::vector<int>& indices);
 
+inline std::uint64_t as_seed(int seed) { return static_cast<std::uint64_t>(seed); }
+
 Constraints as_constraints(const Rcpp::List& constraints);
 // `problem` comes from as_problem() in R.
 Problem as_problem(const Rcpp::List& problem, Runtime& runtime);
+// `search` comes from search_for_core() in R.
+SearchSettings as_search(const Rcpp::List& search, int variables);
 
 // The steps of a trace as numbers from 1, with their scores.
 template <typename AnyTrace>
@@ -38,14 +42,6 @@ Rcpp::List as_trace(const AnyTrace& trace) {
   std::vector<int> steps;
   for (const auto step : trace.steps) steps.push_back(static_cast<int>(step) + 1);
   return Rcpp::List::create(Rcpp::Named("move") = steps, Rcpp::Named("score") = trace.scores);
-}
-
-// Values that belong to each child's parents, in the order of as_edge_list().
-template <typename T>
-std::vector<T> by_edge(const std::vector<std::vector<T>>& by_child) {
-  std::vector<T> values;
-  for (const std::vector<T>& part : by_child) values.insert(values.end(), part.begin(), part.end());
-  return values;
 }
 
 }  // namespace bnmod

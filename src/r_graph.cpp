@@ -22,7 +22,7 @@ Rcpp::List cpp_compelled(const Rcpp::List& edges, const Rcpp::List& constraints)
   const Constraints knowledge = as_constraints(constraints);
   const ParentSets parents = as_parent_sets(edges, knowledge.variables());
   Rcpp::List result = as_edge_list(parents);
-  result["compelled"] = by_edge(compelled_edges(parents, knowledge));
+  result["compelled"] = flatten(compelled_edges(parents, knowledge));
   return result;
 }
 

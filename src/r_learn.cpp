@@ -1,27 +1,8 @@
-#include <string>
-
 #include "r_convert.h"
 #include "r_runtime.h"
-#include "search/hill_climb.h"
-#include "search/order_search.h"
 
 namespace bnmod {
 namespace {
-
-void run_search(const Rcpp::List& search, Problem& problem, Network& network, Trace& trace,
-                Runtime& runtime) {
-  if (Rcpp::as<std::string>(search["name"]) == "order") {
-    order_search(problem, search["rounds"], network, trace, runtime);
-    return;
-  }
-  const ClimbSettings settings{search["patience"],
-                               search["tenure"],
-                               search["restarts"],
-                               search["perturbations"],
-                               static_cast<std::uint64_t>(Rcpp::as<int>(search["seed"])),
-                               true};
-  hill_climb(problem, settings, network, trace, runtime);
-}
 
 Rcpp::List describe(const Problem& problem, const ParentSets& parents, const Trace& trace,
                     Runtime& runtime) {
@@ -36,8 +17,8 @@ Rcpp::List describe(const Problem& problem, const ParentSets& parents, const Tra
   });
   return Rcpp::List::create(
       Rcpp::Named("edges") = as_edge_list(parents),
-      Rcpp::Named("strength") = by_edge(network.strengths), Rcpp::Named("sign") = by_edge(signs),
-      Rcpp::Named("compelled") = by_edge(compelled_edges(parents, problem.constraints())),
+      Rcpp::Named("strength") = flatten(network.strengths), Rcpp::Named("sign") = flatten(signs),
+      Rcpp::Named("compelled") = flatten(compelled_edges(parents, problem.constraints())),
       Rcpp::Named("determined") = determined, Rcpp::Named("score") = network.total(),
       Rcpp::Named("trace") = as_trace(trace));
 }
@@ -45,16 +26,18 @@ Rcpp::List describe(const Problem& problem, const ParentSets& parents, const Tra
 }  // namespace
 }  // namespace bnmod
 
+// `task` comes from learning_task() in R.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_learn(const Rcpp::List& problem, const Rcpp::List& search, const Rcpp::List& start,
-                     const Rcpp::List& runtime) {
+Rcpp::List cpp_learn(const Rcpp::List& task, const Rcpp::List& runtime) {
   using namespace bnmod;
   Runtime core_runtime = as_runtime(runtime);
-  Problem core_problem = as_problem(problem, core_runtime);
-  Network network(core_problem, as_parent_sets(start, core_problem.variables()), core_runtime);
+  Problem core_problem = as_problem(task["problem"], core_runtime);
+  Network network(core_problem, as_parent_sets(task["start"], core_problem.variables()),
+                  core_runtime);
   Trace trace;
   trace.record(Trace::Step::kStart, network.total());
-  run_search(search, core_problem, network, trace, core_runtime);
+  run_search(core_problem, as_search(task["search"], core_problem.variables()), network, trace,
+             core_runtime);
   return describe(core_problem, network.parents, trace, core_runtime);
 }
 

@@ -83,13 +83,16 @@ simulate_gaussian <- function(p, n, seed, edges = 2 * p) {
 
 read_expression <- function(name) {
   folder <- data_path("expression", name)
-  table <- utils::read.delim(
-    file.path(folder, "expression.tsv.gz"),
-    quote = "",
-    check.names = FALSE,
-    row.names = 1
+  read <- function(file, ...) {
+    utils::read.delim(file.path(folder, file), quote = "", check.names = FALSE, ...)
+  }
+  list(
+    values = t(read("expression.tsv.gz", row.names = 1)),
+    regulators = readLines(file.path(folder, "regulators.txt")),
+    gold = if (file.exists(file.path(folder, "gold.tsv"))) {
+      read("gold.tsv", header = FALSE, col.names = c("from", "to"))
+    }
   )
-  list(values = t(table), regulators = readLines(file.path(folder, "regulators.txt")))
 }
 
 sample_network <- function(name, n, seed) {
@@ -119,6 +122,13 @@ bnlearn_search <- function(search, data) {
     search,
     data
   )
+}
+
+# The yardstick for long runs: the seconds that bnlearn::hc needs for the 200 most variable probes.
+yardstick <- function() {
+  seconds <- bnlearn_search("hc", as.data.frame(leukaemia()[, 1:200]))$seconds
+  cat(sprintf("bnlearn::hc needs %.1f s for 200 ALL probes.\n", seconds))
+  seconds
 }
 
 # The most memory that this process has held, in GB. Linux only.

@@ -54,6 +54,28 @@ inline void sort_unique(std::vector<int>& items) {
   items.erase(std::unique(items.begin(), items.end()), items.end());
 }
 
+// The place of each item in a permutation.
+inline std::vector<int> inverse(const std::vector<int>& order) {
+  std::vector<int> places(order.size());
+  for (int i = 0; i < length(order); ++i) places[order[i]] = i;
+  return places;
+}
+
+template <typename T>
+std::vector<T> pick(const std::vector<T>& items, const std::vector<int>& indices) {
+  std::vector<T> picked;
+  picked.reserve(indices.size());
+  for (const int index : indices) picked.push_back(items[index]);
+  return picked;
+}
+
+template <typename T>
+std::vector<T> flatten(const std::vector<std::vector<T>>& parts) {
+  std::vector<T> all;
+  for (const std::vector<T>& part : parts) all.insert(all.end(), part.begin(), part.end());
+  return all;
+}
+
 // Starts storage on a cache line, so that no vector load straddles two.
 template <typename T>
 struct CacheLineAllocator {

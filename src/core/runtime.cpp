@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <future>
+#include <mutex>
 #include <utility>
 #include <vector>
 
@@ -12,6 +14,8 @@ namespace {
 constexpr std::chrono::milliseconds kPollInterval{100};
 // Work that ends sooner than this is not worth waking a thread for.
 constexpr std::chrono::microseconds kHeadStart{60};
+
+struct Cancelled {};
 
 }  // namespace
 
@@ -58,6 +62,49 @@ int Runtime::run_together(int first, int count, const Task& task) {
     if (failure) std::rethrow_exception(failure);
   }
   return std::min(next.load(), count);
+}
+
+// Jobs do not hand back control, so they start from another thread and the main one only listens.
+void Runtime::for_each_job(int count, const Job& job) {
+  std::atomic<int> next{0};
+  std::atomic<double> done{0};
+  std::atomic<bool> is_cancelled{false};
+  std::exception_ptr failure;
+  const auto guarded = [&](const auto& step) {
+    try {
+      step();
+    } catch (...) {
+      if (!is_cancelled.exchange(true)) failure = std::current_exception();
+    }
+  };
+  std::mutex mutex;
+  const auto run_job = [&](int index) {
+    double counted = 0;
+    Runtime own(1, launcher_, [&](double share) {
+      if (is_cancelled) throw Cancelled();
+      const std::lock_guard<std::mutex> lock(mutex);
+      done = done + share - std::exchange(counted, share);
+    });
+    job(index, own);
+    own.listener_(1);
+  };
+  const auto work = [&](int /*worker*/) {
+    guarded([&] {
+      for (int index = next++; index < count; index = next++) run_job(index);
+    });
+  };
+  const int workers = std::min(threads_, count);
+  std::future<void> running =
+      std::async(std::launch::async, [&] { workers > 1 ? launcher_(workers, work) : work(0); });
+  while (running.wait_for(kPollInterval) != std::future_status::ready) {
+    if (!is_cancelled) guarded([&] { advance(done / count); });
+  }
+  running.get();
+  if (failure) std::rethrow_exception(failure);
+}
+
+Runtime Runtime::without_progress() {
+  return {threads_, launcher_, [this](double /*done*/) { poll(); }};
 }
 
 void Runtime::poll() {

@@ -23,6 +23,14 @@ class Runtime {
   // have different workers, below threads(). A task must be short, and must not use the runtime.
   void for_each(int count, const Task& task);
 
+  // Runs long jobs, one on each thread at a time, and moves the progress over the current stretch.
+  // A job has a runtime of one thread to itself, whose poll() throws once the run is cancelled.
+  using Job = std::function<void(int index, Runtime& own)>;
+  void for_each_job(int count, const Job& job);
+
+  // The same threads and listener, for a step whose own progress means nothing.
+  [[nodiscard]] Runtime without_progress();
+
   // Lets the listener speak if it has not done so lately. Main thread only.
   void poll();
 

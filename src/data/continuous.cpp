@@ -15,6 +15,7 @@ ContinuousData::ContinuousData(const std::vector<const double*>& columns, int sa
   runtime.for_each(length(columns), [&](int variable, int /*worker*/) {
     const double* raw = columns[variable];
     const ColumnSummary summary = summarize_column(raw, samples, 0);
+    if (summary.sd == 0) return;
     const double norm = summary.sd * std::sqrt(samples - summary.missing - 1);
     const double mean = summary.mean;
     const double scale = 1 / norm;

@@ -10,7 +10,7 @@ namespace bnmod {
 
 class ContinuousData {
  public:
-  // No column may be constant. A missing value (NaN) is taken to be its variable's mean.
+  // A missing value (NaN) is taken to be its variable's mean. A constant correlates with nothing.
   ContinuousData(const std::vector<const double*>& columns, int samples, Runtime& runtime);
 
   [[nodiscard]] int samples() const { return samples_; }

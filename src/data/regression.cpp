@@ -20,4 +20,14 @@ Regression regress(const ContinuousData& data, int child, const std::vector<int>
   return fit;
 }
 
+void write_residuals(const ContinuousData& data, int child, const std::vector<int>& parents,
+                     const Regression& fit, double* out) {
+  using Column = Eigen::Map<const Eigen::VectorXd>;
+  Eigen::Map<Eigen::VectorXd> residuals(out, data.samples());
+  residuals = Column(data.column(child), data.samples());
+  for (int j = 0; j < length(parents); ++j) {
+    residuals -= fit.coefficients[j] * Column(data.column(parents[j]), data.samples());
+  }
+}
+
 }  // namespace bnmod

@@ -17,4 +17,8 @@ struct Regression {
 
 Regression regress(const ContinuousData& data, int child, const std::vector<int>& parents);
 
+// One for each sample.
+void write_residuals(const ContinuousData& data, int child, const std::vector<int>& parents,
+                     const Regression& fit, double* out);
+
 }  // namespace bnmod

@@ -14,6 +14,16 @@ std::vector<std::vector<int>> children_of(const ParentSets& parents) {
   return children;
 }
 
+ParentSets renumber(const ParentSets& parents, const std::vector<int>& order) {
+  const std::vector<int> numbers = inverse(order);
+  ParentSets result = pick(parents, order);
+  for (std::vector<int>& set : result) {
+    set = pick(numbers, set);
+    sort_unique(set);
+  }
+  return result;
+}
+
 std::optional<std::vector<int>> depth_first_order(const std::vector<std::vector<int>>& waits_for,
                                                   const std::vector<int>& visits) {
   // For a node on the path, the number of its entries that have been followed.

@@ -11,6 +11,9 @@ using ParentSets = std::vector<std::vector<int>>;
 // Each node's sorted children.
 std::vector<std::vector<int>> children_of(const ParentSets& parents);
 
+// The same graph, in which node i is the old order[i].
+ParentSets renumber(const ParentSets& parents, const std::vector<int>& order);
+
 // The first `count` nodes, parents before children. None of them may have a later parent.
 std::vector<int> topological_order(const ParentSets& parents, int count);
 

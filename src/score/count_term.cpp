@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/log_gamma.h"
+
 namespace bnmod {
 namespace {
 constexpr int kLargestTable = 4096;
@@ -10,15 +12,15 @@ constexpr int kLargestTable = 4096;
 
 CountTerm::CountTerm(double alpha, int largest_count)
     : alpha_(alpha),
-      log_gamma_alpha_(alpha == 0 ? 0 : std::lgamma(alpha)),
+      log_gamma_alpha_(alpha == 0 ? 0 : log_gamma(alpha)),
       size_(std::min(largest_count + 1, kLargestTable)),
       table_(size_) {
   for (int n = 1; n < size_; ++n) {
-    table_[n] = alpha == 0 ? n * std::log(n) : std::lgamma(alpha + n) - log_gamma_alpha_;
+    table_[n] = alpha == 0 ? n * std::log(n) : log_gamma(alpha + n) - log_gamma_alpha_;
   }
 }
 
-// std::lgamma is not safe on threads. This far out, Stirling's series is as exact.
+// This far out, Stirling's series is as exact as log_gamma(), and takes no lock.
 double CountTerm::beyond_table(int count) const {
   if (alpha_ == 0) return count * std::log(count);
   constexpr double kHalfLogTwoPi = 0.9189385332046728;

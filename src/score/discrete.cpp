@@ -6,6 +6,7 @@
 
 #include "data/partition.h"
 #include "score/discrete_family.h"
+#include "score/discrete_screens.h"
 
 namespace bnmod {
 namespace {
@@ -13,13 +14,30 @@ namespace {
 // How many gains all scopes together may remember.
 constexpr std::size_t kRememberedGains = 16'000'000;
 
+// A score apart from its data. Without imaginary samples it is a penalised likelihood.
+struct Recipe {
+  ParameterCost cost;
+  double per_cell = 0;
+  double total = 0;
+};
+
 class DiscreteScore final : public Score {
  public:
-  DiscreteScore(DiscreteData data, DiscreteFormula formula, double cost)
-      : data_(std::move(data)), formula_(formula), terms_(data_.samples()), cost_(cost) {}
+  DiscreteScore(std::shared_ptr<const DiscreteData> data, const Recipe& recipe)
+      : shared_data_(std::move(data)),
+        data_(*shared_data_),
+        recipe_(recipe),
+        formula_{recipe.per_cell + recipe.total > 0 ? 0 : recipe.cost.at(data_.samples()),
+                 recipe.per_cell, recipe.total},
+        terms_(data_.samples()) {}
+
+  static std::unique_ptr<Score> make(DiscreteData data, const Recipe& recipe) {
+    return std::make_unique<DiscreteScore>(std::make_shared<const DiscreteData>(std::move(data)),
+                                           recipe);
+  }
 
   [[nodiscard]] int samples() const override { return data_.samples(); }
-  [[nodiscard]] double parameter_cost() const override { return cost_; }
+  [[nodiscard]] double parameter_cost() const override { return recipe_.cost.at(samples()); }
 
   void prepare_all(int regulators, Runtime& /*runtime*/) override {
     regulators_ = regulators;
@@ -41,6 +59,27 @@ class DiscreteScore final : public Score {
 
   [[nodiscard]] std::unique_ptr<Family> family() const override {
     return std::make_unique<DiscreteFamily>(data_, formula_, terms_);
+  }
+
+  [[nodiscard]] std::unique_ptr<Screen> discrepancy_screen(int regulators) const override {
+    return bnmod::discrepancy_screen(data_, regulators);
+  }
+
+  [[nodiscard]] std::unique_ptr<Score> likelihood() const override {
+    auto result = std::make_unique<DiscreteScore>(shared_data_, Recipe{});
+    result->regulators_ = regulators_;
+    result->shared_table_ = shared_table_;
+    return result;
+  }
+
+  [[nodiscard]] std::unique_ptr<Score> of_selection(const Selection& selection,
+                                                    Runtime& runtime) const override {
+    return make(select(data_, selection, runtime), recipe_);
+  }
+
+  [[nodiscard]] std::unique_ptr<Score> of_imitation(const OrderedGraph& graph, const Random& random,
+                                                    Runtime& runtime) const override {
+    return make(imitate(data_, graph, samples(), random, runtime), recipe_);
   }
 
   [[nodiscard]] FamilyDescription describe(int child,
@@ -84,30 +123,27 @@ class DiscreteScore final : public Score {
     return total;
   }
 
-  DiscreteData data_;
+  std::shared_ptr<const DiscreteData> shared_data_;
+  const DiscreteData& data_;
+  Recipe recipe_;
   DiscreteFormula formula_;
   CountTerms terms_;
-  double cost_;
   int regulators_ = -1;
   std::shared_ptr<const StateTable> shared_table_;
 };
 
-std::unique_ptr<Score> dirichlet(DiscreteData data, double per_cell, double total) {
-  const double cost = std::log(data.samples()) / 2;
-  return std::make_unique<DiscreteScore>(std::move(data), DiscreteFormula{0, per_cell, total},
-                                         cost);
-}
-
 }  // namespace
 
-std::unique_ptr<Score> discrete_likelihood(DiscreteData data, double cost) {
-  return std::make_unique<DiscreteScore>(std::move(data), DiscreteFormula{cost, 0, 0}, cost);
+std::unique_ptr<Score> discrete_likelihood(DiscreteData data, ParameterCost cost) {
+  return DiscreteScore::make(std::move(data), {cost});
 }
 
 std::unique_ptr<Score> bdeu(DiscreteData data, double iss) {
-  return dirichlet(std::move(data), 0, iss);
+  return DiscreteScore::make(std::move(data), {kBayesianCost, 0, iss});
 }
 
-std::unique_ptr<Score> k2(DiscreteData data) { return dirichlet(std::move(data), 1, 0); }
+std::unique_ptr<Score> k2(DiscreteData data) {
+  return DiscreteScore::make(std::move(data), {kBayesianCost, 1, 0});
+}
 
 }  // namespace bnmod

@@ -10,7 +10,7 @@ namespace bnmod {
 
 // With q parent configurations and r states of the child, the maximised log-likelihood less `cost`
 // for each of the q (r - 1) parameters.
-std::unique_ptr<Score> discrete_likelihood(DiscreteData data, double cost);
+std::unique_ptr<Score> discrete_likelihood(DiscreteData data, ParameterCost cost);
 
 // The Dirichlet marginal likelihood with iss / (q r) imaginary samples in every cell.
 std::unique_ptr<Score> bdeu(DiscreteData data, double iss);

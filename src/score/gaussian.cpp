@@ -5,24 +5,69 @@
 #include <utility>
 
 #include "core/kernels.h"
+#include "core/log_gamma.h"
 #include "data/regression.h"
 #include "score/gaussian_family.h"
+#include "score/gaussian_screens.h"
 
 namespace bnmod {
 namespace {
 
 constexpr double kPi = 3.14159265358979323846;
 
+GaussianFormula likelihood_formula(const ContinuousData& data, double cost) {
+  const double n = data.samples();
+  GaussianFormula formula;
+  for (int k = 0; k <= data.variables(); ++k) {
+    formula.constant.push_back(-n / 2 * (std::log(2 * kPi) + 1) - cost * (k + 2));
+    formula.slope.push_back(n / 2);
+  }
+  return formula;
+}
+
+// The posterior scale matrix is t I + (n - 1) C for correlations C, and a family's score is the
+// ratio of the marginal likelihoods of its variables with and without the child.
+GaussianFormula bge_formula(const ContinuousData& data, double alpha_mu, double df) {
+  const double n = data.samples();
+  const double t = alpha_mu * (df - 1) / (alpha_mu + 1);
+  GaussianFormula formula;
+  formula.ridge = t / (n - 1);
+  formula.determinant_weight = 0.5;
+  for (int k = 0; k <= data.variables(); ++k) {
+    const double slope = (n + df + k + 1) / 2;
+    formula.slope.push_back(slope);
+    formula.constant.push_back(std::log(alpha_mu / (n + alpha_mu)) / 2 - n / 2 * std::log(kPi) +
+                               log_gamma(slope) - log_gamma((df + k + 1) / 2) +
+                               (df + 2 * k + 1) / 2 * std::log(t) -
+                               (slope + k / 2.0) * std::log(n - 1));
+  }
+  return formula;
+}
+
+// A score apart from its data.
+struct Recipe {
+  bool is_bge;
+  ParameterCost cost;
+  double alpha_mu = 0;
+  double df = 0;
+};
+
 class GaussianScore final : public Score {
  public:
-  GaussianScore(ContinuousData data, GaussianFormula formula, double cost, bool in_user_units)
-      : data_(std::move(data)),
-        formula_(std::move(formula)),
-        cost_(cost),
-        in_user_units_(in_user_units) {}
+  GaussianScore(std::shared_ptr<ContinuousData> data, const Recipe& recipe)
+      : shared_data_(std::move(data)),
+        data_(*shared_data_),
+        recipe_(recipe),
+        formula_(recipe.is_bge ? bge_formula(data_, recipe.alpha_mu, recipe.df)
+                               : likelihood_formula(data_, recipe.cost.at(data_.samples()))) {}
+
+  static std::unique_ptr<Score> make(ContinuousData data, const Recipe& recipe) {
+    return std::make_unique<GaussianScore>(std::make_shared<ContinuousData>(std::move(data)),
+                                           recipe);
+  }
 
   [[nodiscard]] int samples() const override { return data_.samples(); }
-  [[nodiscard]] double parameter_cost() const override { return cost_; }
+  [[nodiscard]] double parameter_cost() const override { return recipe_.cost.at(samples()); }
 
   void prepare_all(int regulators, Runtime& runtime) override {
     data_.cache_correlations(regulators, runtime);
@@ -34,10 +79,10 @@ class GaussianScore final : public Score {
     constexpr std::size_t kSmallCache = 2'000'000;
     if (area(regulators, data_.variables()) <= kSmallCache || regulators <= 8.0 * samples()) {
       prepare_all(regulators, runtime);
-      return;
     }
-    single_precision_.assign(data_.column(0), data_.column(0) + area(data_.variables(), samples()));
   }
+
+  [[nodiscard]] bool has_cheap_wide_families() const override { return is_cached(); }
 
   [[nodiscard]] std::unique_ptr<Scope> scope(int child, Candidates candidates) const override {
     auto result = std::make_unique<GaussianScope>();
@@ -54,7 +99,7 @@ class GaussianScore final : public Score {
       result->candidate_rows = result->storage.data();
       result->child_row = result->storage.data() + area(length(list), width);
     }
-    if (in_user_units_) result->unit_term = -samples() / 2.0 * data_.log_variance(child);
+    if (!recipe_.is_bge) result->unit_term = -samples() / 2.0 * data_.log_variance(child);
     result->child = child;
     result->candidates = std::move(candidates);
     return result;
@@ -64,28 +109,57 @@ class GaussianScore final : public Score {
     return std::make_unique<GaussianFamily>(formula_);
   }
 
-  // Without a cache, one matrix product gives each regulator's correlation r with each child's
-  // residual. The gain is at least n * r^2 / 2, and more for a regulator that resembles a parent.
-  void screen(const std::vector<int>& children, const std::vector<std::vector<int>>& parent_sets,
-              const Candidates& regulators, float* out) const override {
-    if (single_precision_.empty()) return Score::screen(children, parent_sets, regulators, out);
-    const int n = samples();
-    std::vector<float> residuals(area(length(children), n));
-    std::vector<const float*> left;
-    for (const int child : children) {
-      float* residual = &residuals[area(length(left), n)];
-      write_residual(child, parent_sets[child], residual);
-      left.push_back(residual);
+  // Without a cache, one matrix product gives the rows of all the children and their parents.
+  void survey(const std::vector<int>& children, const std::vector<std::vector<int>>& parents,
+              const Candidates& regulators,
+              const std::function<void(const Family&)>& visit) const override {
+    if (is_cached()) return Score::survey(children, parents, regulators, visit);
+    std::vector<int> rows;
+    for (int i = 0; i < length(children); ++i) {
+      rows.push_back(children[i]);
+      rows.insert(rows.end(), parents[i].begin(), parents[i].end());
     }
-    std::vector<const float*> right;
-    for (const int regulator : *regulators) right.push_back(&single_precision_[area(regulator, n)]);
-    kernels().float_products(
-        {left.data(), length(left), right.data(), length(right), n, out, right.size()});
-    std::transform(out, out + left.size() * right.size(), out,
-                   [](float root) { return root * root; });
+    const int width = padded(length(*regulators));
+    AlignedVector<double> storage(area(length(rows), width));
+    data_.correlations(rows, *regulators, storage.data(), width);
+    GaussianFamily cursor(formula_);
+    GaussianScope scope;
+    scope.candidates = regulators;
+    const double* next = storage.data();
+    for (int i = 0; i < length(children); ++i) {
+      scope.child = children[i];
+      scope.child_row = next;
+      scope.candidate_rows = next + width;
+      scope.slots_with_rows = parents[i];
+      cursor.reset(scope, parents[i]);
+      visit(cursor);
+      next += area(length(parents[i]) + 1, width);
+    }
   }
 
-  [[nodiscard]] int screening_batch() const override { return single_precision_.empty() ? 1 : 192; }
+  [[nodiscard]] int survey_batch() const override { return is_cached() ? 1 : 48; }
+
+  [[nodiscard]] std::unique_ptr<Screen> quick_screen() const override {
+    return is_cached() ? Score::quick_screen() : residual_screen(data_);
+  }
+
+  [[nodiscard]] std::unique_ptr<Screen> discrepancy_screen(int /*regulators*/) const override {
+    return bnmod::discrepancy_screen(data_);
+  }
+
+  [[nodiscard]] std::unique_ptr<Score> likelihood() const override {
+    return std::make_unique<GaussianScore>(shared_data_, Recipe{false, {}});
+  }
+
+  [[nodiscard]] std::unique_ptr<Score> of_selection(const Selection& selection,
+                                                    Runtime& runtime) const override {
+    return make(select(data_, selection, runtime), recipe_);
+  }
+
+  [[nodiscard]] std::unique_ptr<Score> of_imitation(const OrderedGraph& graph, const Random& random,
+                                                    Runtime& runtime) const override {
+    return make(imitate(data_, graph, random, runtime), recipe_);
+  }
 
   [[nodiscard]] FamilyDescription describe(int child,
                                            const std::vector<int>& parents) const override {
@@ -99,56 +173,22 @@ class GaussianScore final : public Score {
   }
 
  private:
-  // Scaled to squared length n / 2.
-  void write_residual(int child, const std::vector<int>& parents, float* out) const {
-    const Regression fit = regress(data_, child, parents);
-    const double scale = std::sqrt(samples() / 2.0 / std::max(fit.unexplained, kExactFit));
-    for (int i = 0; i < samples(); ++i) {
-      double value = data_.column(child)[i];
-      for (int j = 0; j < length(parents); ++j) {
-        value -= fit.coefficients[j] * data_.column(parents[j])[i];
-      }
-      out[i] = static_cast<float>(value * scale);
-    }
-  }
+  [[nodiscard]] bool is_cached() const { return data_.cached_regulators() > 0; }
 
-  ContinuousData data_;
+  std::shared_ptr<ContinuousData> shared_data_;
+  ContinuousData& data_;
+  Recipe recipe_;
   GaussianFormula formula_;
-  double cost_;
-  bool in_user_units_;
-  std::vector<float> single_precision_;
 };
 
 }  // namespace
 
-std::unique_ptr<Score> gaussian_likelihood(ContinuousData data, double cost) {
-  const double n = data.samples();
-  GaussianFormula formula;
-  for (int k = 0; k <= data.variables(); ++k) {
-    formula.constant.push_back(-n / 2 * (std::log(2 * kPi) + 1) - cost * (k + 2));
-    formula.slope.push_back(n / 2);
-  }
-  return std::make_unique<GaussianScore>(std::move(data), std::move(formula), cost, true);
+std::unique_ptr<Score> gaussian_likelihood(ContinuousData data, ParameterCost cost) {
+  return GaussianScore::make(std::move(data), {false, cost});
 }
 
-// The posterior scale matrix is t I + (n - 1) C for correlations C, and a family's score is the
-// ratio of the marginal likelihoods of its variables with and without the child.
 std::unique_ptr<Score> bge(ContinuousData data, double alpha_mu, double df) {
-  const double n = data.samples();
-  const double t = alpha_mu * (df - 1) / (alpha_mu + 1);
-  GaussianFormula formula;
-  formula.ridge = t / (n - 1);
-  formula.determinant_weight = 0.5;
-  for (int k = 0; k <= data.variables(); ++k) {
-    const double slope = (n + df + k + 1) / 2;
-    formula.slope.push_back(slope);
-    formula.constant.push_back(std::log(alpha_mu / (n + alpha_mu)) / 2 - n / 2 * std::log(kPi) +
-                               std::lgamma(slope) - std::lgamma((df + k + 1) / 2) +
-                               (df + 2 * k + 1) / 2 * std::log(t) -
-                               (slope + k / 2.0) * std::log(n - 1));
-  }
-  return std::make_unique<GaussianScore>(std::move(data), std::move(formula), std::log(n) / 2,
-                                         false);
+  return GaussianScore::make(std::move(data), {true, kBayesianCost, alpha_mu, df});
 }
 
 }  // namespace bnmod

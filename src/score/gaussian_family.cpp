@@ -8,6 +8,13 @@
 
 namespace bnmod {
 
+const double* GaussianScope::row_of(int slot) const {
+  const auto& slots = slots_with_rows;
+  const auto index =
+      slots.empty() ? slot : std::find(slots.begin(), slots.end(), slot) - slots.begin();
+  return candidate_rows + index * padded(size());
+}
+
 void GaussianFamily::copy_from(const Family& other) {
   *this = static_cast<const GaussianFamily&>(other);
 }
@@ -38,7 +45,7 @@ void GaussianFamily::add(int slot) {
   if (pivots()[slot] <= kExactFit) return;
   const int count = length(swept_);
   rows_.resize(area(count + 3, width_));
-  const double* original = correlations().candidate_rows + area(slot, width_);
+  const double* original = correlations().row_of(slot);
   double* fresh = row(count + 1);
   weights_.resize(count);
   for (int i = 0; i < count; ++i) weights_[i] = original[swept_[i]];

@@ -22,6 +22,10 @@ struct GaussianScope : Scope {
   const double* child_row = nullptr;
   double unit_term = 0;           // Moves the score into the user's units.
   AlignedVector<double> storage;  // Empty if the rows are the data's own.
+  // If there are any, only these slots have rows, and no other can become a parent.
+  std::vector<int> slots_with_rows;
+
+  [[nodiscard]] const double* row_of(int slot) const;
 };
 
 class GaussianFamily final : public Family {

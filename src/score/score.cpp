@@ -1,8 +1,7 @@
 #include "score/score.h"
 
-#include <algorithm>
-
 #include "core/kernels.h"
+#include "score/screen.h"
 
 namespace bnmod {
 
@@ -58,16 +57,17 @@ void Score::prepare_screening(int regulators, Runtime& runtime) {
   prepare_all(regulators, runtime);
 }
 
-void Score::screen(const std::vector<int>& children,
-                   const std::vector<std::vector<int>>& parent_sets, const Candidates& regulators,
-                   float* out) const {
+void Score::survey(const std::vector<int>& children, const std::vector<std::vector<int>>& parents,
+                   const Candidates& regulators,
+                   const std::function<void(const Family&)>& visit) const {
   const std::unique_ptr<Family> cursor = family();
-  for (const int child : children) {
-    const std::unique_ptr<Scope> everyone = scope(child, regulators);
-    cursor->reset(*everyone, parent_sets[child]);
-    out = std::transform(cursor->gains(), cursor->gains() + everyone->size(), out,
-                         [](double gain) { return static_cast<float>(gain); });
+  for (int i = 0; i < length(children); ++i) {
+    const std::unique_ptr<Scope> everyone = scope(children[i], regulators);
+    cursor->reset(*everyone, parents[i]);
+    visit(*cursor);
   }
 }
+
+std::unique_ptr<Screen> Score::quick_screen() const { return gain_screen(*this); }
 
 }  // namespace bnmod

@@ -6,14 +6,19 @@
 // several.
 #pragma once
 
+#include <cmath>
+#include <functional>
 #include <limits>
 #include <memory>
 #include <vector>
 
 #include "core/containers.h"
 #include "core/runtime.h"
+#include "data/resample.h"
 
 namespace bnmod {
+
+class Screen;
 
 // Scores closer than this are tied. Equivalent DAGs differ by rounding, which is far less.
 constexpr double kTolerance = 1e-7;
@@ -90,6 +95,17 @@ class Family {
   AlignedVector<double> gains_;
 };
 
+// What a likelihood score charges for a parameter.
+struct ParameterCost {
+  double fixed = 0;
+  double per_log_sample = 0;
+
+  [[nodiscard]] double at(int samples) const { return fixed + per_log_sample * std::log(samples); }
+};
+
+// About what a marginal likelihood charges.
+constexpr ParameterCost kBayesianCost{0, 0.5};
+
 struct FamilyDescription {
   std::vector<int> signs;  // Of each parent's effect given the others: -1, 0 or 1.
   bool is_determined;      // The parents leave nothing of the child unexplained.
@@ -111,17 +127,34 @@ class Score {
   // takes little memory.
   virtual void prepare_all(int regulators, Runtime& runtime) = 0;
   virtual void prepare_screening(int regulators, Runtime& runtime);
+  // Whether, as prepared, a family over all regulators costs little for each of them.
+  [[nodiscard]] virtual bool has_cheap_wide_families() const { return false; }
 
   [[nodiscard]] virtual std::unique_ptr<Scope> scope(int child, Candidates candidates) const = 0;
   [[nodiscard]] virtual std::unique_ptr<Family> family() const = 0;
 
-  // Writes, for each child in turn, a row that ranks all regulators as further parents. It is the
-  // gain, up to a constant of the row, or an approximation of it.
-  virtual void screen(const std::vector<int>& children,
-                      const std::vector<std::vector<int>>& parent_sets,
-                      const Candidates& regulators, float* out) const;
-  // How many children screen() likes to be given at once.
-  [[nodiscard]] virtual int screening_batch() const { return 1; }
+  // Shows `visit` the family of each child in turn, with parents[i], over all regulators. This
+  // needs only prepare_screening().
+  virtual void survey(const std::vector<int>& children,
+                      const std::vector<std::vector<int>>& parents, const Candidates& regulators,
+                      const std::function<void(const Family&)>& visit) const;
+  // How many children survey() likes to be given at once.
+  [[nodiscard]] virtual int survey_batch() const { return 1; }
+
+  // The gain, or something like it that is cheaper. The score must outlive its screens.
+  [[nodiscard]] virtual std::unique_ptr<Screen> quick_screen() const;
+  // The Kullback-Leibler divergence between a pair's distribution in the data and in the graph with
+  // its maximum-likelihood parameters, times the number of samples.
+  [[nodiscard]] virtual std::unique_ptr<Screen> discrepancy_screen(int regulators) const = 0;
+
+  // The log-likelihood of the same data, as prepared as this score is.
+  [[nodiscard]] virtual std::unique_ptr<Score> likelihood() const = 0;
+  // The same score of other data; see data/resample.h.
+  [[nodiscard]] virtual std::unique_ptr<Score> of_selection(const Selection& selection,
+                                                            Runtime& runtime) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Score> of_imitation(const OrderedGraph& graph,
+                                                            const Random& random,
+                                                            Runtime& runtime) const = 0;
 
   [[nodiscard]] virtual FamilyDescription describe(int child,
                                                    const std::vector<int>& parents) const = 0;

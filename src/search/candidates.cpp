@@ -1,46 +1,13 @@
 #include "search/candidates.h"
 
 #include <algorithm>
+#include <atomic>
 #include <utility>
+
+#include "search/top_list.h"
 
 namespace bnmod {
 namespace {
-
-// The best few of the variables offered; of two that tie, the one offered first.
-class TopList {
- public:
-  explicit TopList(int size) : size_(size), bar_(size > 0 ? kNever : -kNever) {}
-
-  [[nodiscard]] double bar() const { return bar_; }
-
-  // A variable that is offered twice keeps its better value.
-  void offer(int variable, double value) {
-    if (!(value > bar_)) return;
-    const auto same = std::find(variables_.begin(), variables_.end(), variable);
-    if (same != variables_.end()) {
-      const auto old_value = values_.begin() + (same - variables_.begin());
-      if (*old_value >= value) return;
-      values_.erase(old_value);
-      variables_.erase(same);
-    }
-    const auto place = std::find_if(values_.begin(), values_.end(),
-                                    [value](double other) { return value > other + kTolerance; });
-    variables_.insert(variables_.begin() + (place - values_.begin()), variable);
-    values_.insert(place, value);
-    if (length(values_) < size_) return;
-    values_.resize(size_);
-    variables_.resize(size_);
-    bar_ = values_.back() + kTolerance;
-  }
-
-  [[nodiscard]] const std::vector<int>& variables() const { return variables_; }
-
- private:
-  int size_;
-  double bar_;
-  std::vector<int> variables_;
-  std::vector<double> values_;
-};
 
 void append(std::vector<int>& list, const std::vector<int>& more) {
   list.insert(list.end(), more.begin(), more.end());
@@ -54,49 +21,82 @@ CandidateSets::CandidateSets(const Problem& problem, CandidateQuotas quotas)
       shortlists_(problem.variables()),
       scopes_(problem.variables()) {}
 
-void CandidateSets::refresh(const std::vector<int>& variables, const Network& network,
-                            Runtime& runtime) {
-  if (!is_complete()) screen(variables, network, runtime);
-  const std::vector<std::vector<int>> children = children_of(network.parents);
-  runtime.for_each(length(variables), [&](int index, int /*worker*/) {
-    const int child = variables[index];
-    Candidates candidates = problem_.all_regulators();
-    if (!is_complete()) {
-      std::vector<int> list = nearby(child, network, children[child]);
-      append(list, network.parents[child]);
-      append(list, shortlists_[child].marginal);
-      append(list, shortlists_[child].further);
-      sort_unique(list);
-      candidates = std::make_shared<const std::vector<int>>(std::move(list));
-    }
-    if (!scopes_[child] || *scopes_[child]->candidates != *candidates) {
-      scopes_[child] = problem_.scope(child, std::move(candidates));
-    }
-  });
+CandidateSets::CandidateSets(const Problem& problem, CandidateLimits limits)
+    : CandidateSets(problem, CandidateQuotas{}) {
+  limits_ = std::move(limits);
 }
 
-void CandidateSets::screen(const std::vector<int>& variables, const Network& network,
-                           Runtime& runtime) {
-  const std::vector<int> order = topological_order(network.parents, problem_.regulators());
-  std::vector<int> position(problem_.variables(), problem_.regulators());
-  for (int i = 0; i < length(order); ++i) position[order[i]] = i;
-  const int batch_size = problem_.score().screening_batch();
+bool CandidateSets::refresh(const std::vector<int>& variables, const Network& network,
+                            Screen& screen, Runtime& runtime) {
+  rank(variables, network, screen, runtime);
+  const std::vector<std::vector<int>> children = children_of(network.parents);
+  std::atomic<bool> has_changed{false};
+  runtime.for_each(length(variables), [&](int index, int /*worker*/) {
+    const int child = variables[index];
+    Candidates candidates = list(child, network, children[child]);
+    if (scopes_[child] && *scopes_[child]->candidates == *candidates) return;
+    scopes_[child] = problem_.scope(child, std::move(candidates));
+    has_changed.store(true, std::memory_order_relaxed);
+  });
+  return has_changed;
+}
+
+bool CandidateSets::takes_all(int child, const std::vector<int>& parents) const {
+  if (limits_.sizes.empty()) {
+    // A sink is searched once, which costs less than choosing a list for it.
+    return problem_.regulators() <= quotas_.total() ||
+           (child >= problem_.regulators() && problem_.score().has_cheap_wide_families());
+  }
+  if (limits_.pools.empty()) return problem_.regulators() <= limits_.sizes[child];
+  const std::vector<int>& pool = limits_.pools[child];
+  const auto outsiders = std::count_if(parents.begin(), parents.end(),
+                                       [&](int parent) { return !contains(pool, parent); });
+  return length(pool) + outsiders <= limits_.sizes[child];
+}
+
+Candidates CandidateSets::list(int child, const Network& network,
+                               const std::vector<int>& children) const {
+  std::vector<int> list = network.parents[child];
+  if (!takes_all(child, list)) {
+    append(list, nearby(child, network, children));
+    append(list, shortlists_[child].marginal);
+    append(list, shortlists_[child].further);
+  } else if (limits_.pools.empty()) {
+    return problem_.all_regulators();
+  } else {
+    append(list, limits_.pools[child]);
+  }
+  sort_unique(list);
+  return std::make_shared<const std::vector<int>>(std::move(list));
+}
+
+void CandidateSets::rank(const std::vector<int>& variables, const Network& network, Screen& screen,
+                         Runtime& runtime) {
+  const int batch_size = screen.batch();
   std::vector<std::vector<int>> batches;
   for (const int child : variables) {
     const Shortlist& known = shortlists_[child];
-    if (known.is_made && known.parents == network.parents[child]) continue;
+    const std::vector<int>& parents = network.parents[child];
+    if (screen.is_local() && known.screen == &screen && known.parents == parents) continue;
+    if (takes_all(child, parents)) continue;
     if (batches.empty() || length(batches.back()) == batch_size) batches.emplace_back();
     batches.back().push_back(child);
   }
+  if (batches.empty()) return;
+  const OrderedGraph graph{network.parents,
+                           topological_order(network.parents, problem_.variables())};
+  screen.adapt(graph, runtime);
+  const std::vector<int> position = inverse(graph.order);
   std::vector<std::vector<float>> buffers(runtime.threads());
   runtime.for_each(length(batches), [&](int index, int worker) {
     const std::vector<int>& batch = batches[index];
     std::vector<float>& gains = buffers[worker];
     gains.resize(area(batch_size, problem_.regulators()));
-    problem_.score().screen(batch, network.parents, problem_.all_regulators(), gains.data());
+    screen.rank(batch, network.parents, problem_.all_regulators(), gains.data());
     for (int i = 0; i < length(batch); ++i) {
       shortlist(batch[i], network.parents[batch[i]], position,
                 &gains[area(i, problem_.regulators())]);
+      shortlists_[batch[i]].screen = &screen;
     }
   });
 }
@@ -110,11 +110,16 @@ void CandidateSets::shortlist(int child, const std::vector<int>& parents,
   for (const int parent : parents) gains[parent] = static_cast<float>(kNever);
 
   Shortlist& list = shortlists_[child];
-  TopList anywhere(list.is_made ? quotas_.further : quotas_.marginal + quotas_.further);
-  TopList earlier(list.is_made ? quotas_.earlier : 0);
+  const bool is_first = list.screen == nullptr;
+  const int further =
+      limits_.sizes.empty() ? quotas_.further : limits_.sizes[child] - length(parents);
+  TopList anywhere(is_first ? quotas_.marginal + further : further);
+  TopList earlier(is_first ? 0 : quotas_.earlier);
+  const std::vector<int>& pool =
+      limits_.pools.empty() ? *problem_.all_regulators() : limits_.pools[child];
   const int own_position = position[child];
   double bar = kNever;
-  for (int other = 0, count = problem_.regulators(); other < count; ++other) {
+  for (const int other : pool) {
     if (!(gains[other] > bar)) continue;
     const bool is_earlier = position[other] < own_position;
     if (!(is_earlier || gains[other] > anywhere.bar())) continue;
@@ -125,12 +130,11 @@ void CandidateSets::shortlist(int child, const std::vector<int>& parents,
   }
   list.further = anywhere.variables();
   append(list.further, earlier.variables());
-  if (!list.is_made) {
+  if (is_first) {
     list.marginal = anywhere.variables();
     list.marginal.resize(std::min(quotas_.marginal, length(list.marginal)));
   }
   list.parents = parents;
-  list.is_made = true;
 }
 
 // A path of two edges is as strong as its weaker edge, and counts for half of a direct one.

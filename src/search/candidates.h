@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "score/screen.h"
 #include "search/problem.h"
 
 namespace bnmod {
@@ -18,33 +19,46 @@ struct CandidateQuotas {
   [[nodiscard]] int total() const { return marginal + further + earlier + nearby; }
 };
 
+// A list of so many candidates, parents included, perhaps from a pool of the variable's own.
+struct CandidateLimits {
+  std::vector<int> sizes;
+  ParentSets pools;  // Empty if there are none.
+};
+
 class CandidateSets {
  public:
   CandidateSets(const Problem& problem, CandidateQuotas quotas);
+  // Fills the room that the parents leave with the best further ones.
+  CandidateSets(const Problem& problem, CandidateLimits limits);
 
-  // Whether the regulators are so few that every list holds them all.
-  [[nodiscard]] bool is_complete() const { return problem_.regulators() <= quotas_.total(); }
-
-  // Chooses these variables' lists to suit the network. Scopes whose list changes are replaced.
-  void refresh(const std::vector<int>& variables, const Network& network, Runtime& runtime);
+  // Chooses these variables' lists to suit the network. Scopes whose list changes are replaced,
+  // and the result says whether any was.
+  bool refresh(const std::vector<int>& variables, const Network& network, Screen& screen,
+               Runtime& runtime);
   [[nodiscard]] const Scopes& scopes() const { return scopes_; }
 
  private:
-  void screen(const std::vector<int>& variables, const Network& network, Runtime& runtime);
+  // Whether the variable has room for all that it could choose from.
+  [[nodiscard]] bool takes_all(int child, const std::vector<int>& parents) const;
+  [[nodiscard]] Candidates list(int child, const Network& network,
+                                const std::vector<int>& children) const;
+  void rank(const std::vector<int>& variables, const Network& network, Screen& screen,
+            Runtime& runtime);
   void shortlist(int child, const std::vector<int>& parents, const std::vector<int>& position,
                  float* gains);
   [[nodiscard]] std::vector<int> nearby(int child, const Network& network,
                                         const std::vector<int>& children) const;
 
   struct Shortlist {
-    bool is_made = false;
-    std::vector<int> parents;  // Those that `further` was chosen for.
+    const Screen* screen = nullptr;  // What made it.
+    std::vector<int> parents;        // Those that `further` was chosen for.
     std::vector<int> marginal;
     std::vector<int> further;
   };
 
   const Problem& problem_;
-  CandidateQuotas quotas_;
+  CandidateQuotas quotas_{};
+  CandidateLimits limits_;
   std::vector<Shortlist> shortlists_;
   Scopes scopes_;
 };

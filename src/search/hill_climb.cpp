@@ -57,7 +57,7 @@ class Walk {
   }
 
   // Each try picks a variable and adds, removes or reverses one of its incoming edges.
-  void perturb(int count, int regulators, Random& random) {
+  void perturb(int count, int regulators, const Scopes& scopes, Random& random) {
     constexpr int kTries = 50;
     for (int i = 0; i < count; ++i) {
       std::optional<EdgeMove> move;
@@ -65,8 +65,9 @@ class Walk {
         const int to = random.below(regulators);
         const std::vector<int>& parents = moves_.dag().parents(to);
         const int kind = parents.empty() ? 0 : random.below(3);
-        const int from =
-            kind == 0 ? random.below(regulators) : parents[random.below(length(parents))];
+        const std::vector<int>& choices = kind == 0 ? *scopes[to]->candidates : parents;
+        if (choices.empty()) continue;
+        const int from = choices[random.below(length(choices))];
         move = kind == 2 ? moves_.reversal(from, to) : moves_.toggle(from, to);
       }
       if (move) make(*move);
@@ -121,7 +122,7 @@ void climb_regulators(const Problem& problem, const Scopes& scopes, const ClimbS
   for (int restart = 0; restart < settings.restarts; ++restart) {
     runtime.advance(static_cast<double>(restart) / settings.restarts);
     const Walk::Mark best = walk.mark();
-    walk.perturb(settings.perturbations, problem.regulators(), random);
+    walk.perturb(settings.perturbations, problem.regulators(), scopes, random);
     walk.climb(false);
     walk.tabu(settings.patience, settings.tenure);
     if (!walk.improves_on(best)) walk.return_to(best);
@@ -135,9 +136,15 @@ void hill_climb(Problem& problem, const ClimbSettings& settings, Network& networ
   runtime.for_each(problem.variables(), [&](int child, int /*worker*/) {
     scopes[child] = problem.scope(child, problem.all_regulators());
   });
+  hill_climb_within(problem, scopes, settings, network, trace, runtime);
+}
+
+void hill_climb_within(const Problem& problem, const Scopes& scopes, const ClimbSettings& settings,
+                       Network& network, Trace& trace, Runtime& runtime) {
   runtime.head_for(1);
   if (problem.regulators() < problem.variables()) {
-    climb_sinks(problem, scopes, problem.sinks(), settings.patience > 0, network, runtime);
+    const SinkEffort effort = settings.patience > 0 ? SinkEffort::kThorough : SinkEffort::kGreedy;
+    climb_sinks(problem, scopes, problem.sinks(), effort, network, runtime);
     trace.record(Trace::Step::kSinks, network.total());
   }
   climb_regulators(problem, scopes, settings, network, trace, runtime);

@@ -24,6 +24,10 @@ struct ClimbSettings {
 void climb_regulators(const Problem& problem, const Scopes& scopes, const ClimbSettings& settings,
                       Network& network, Trace& trace, Runtime& runtime);
 
+// The same for all variables, sinks too.
+void hill_climb_within(const Problem& problem, const Scopes& scopes, const ClimbSettings& settings,
+                       Network& network, Trace& trace, Runtime& runtime);
+
 // Searches over all edges that the constraints allow.
 void hill_climb(Problem& problem, const ClimbSettings& settings, Network& network, Trace& trace,
                 Runtime& runtime);

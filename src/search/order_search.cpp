@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
+#include <utility>
 
 #include "search/candidates.h"
 #include "search/hill_climb.h"
@@ -36,18 +38,34 @@ constexpr int kMostExtraRounds = 9;
 
 class OrderSearch {
  public:
-  OrderSearch(const Problem& problem, Network& network, Trace& trace, Runtime& runtime)
+  // May replace the scopes of these variables to suit the network, and says whether it did.
+  using Refresh = std::function<bool(const std::vector<int>&)>;
+
+  OrderSearch(const Problem& problem, const OrderSettings& settings, const Scopes& scopes,
+              Refresh refresh, Network& network, Trace& trace, Runtime& runtime)
       : problem_(problem),
+        settings_(settings),
+        scopes_(scopes),
+        refresh_(std::move(refresh)),
         network_(network),
         trace_(trace),
         runtime_(runtime),
-        candidates_(problem, kQuotas),
         ordered_(problem, network) {
     for (int i = 0; i < runtime.threads(); ++i) sliders_.emplace_back(problem, ordered_);
   }
 
+  void run() {
+    if (problem_.regulators() > 1) {
+      const double work = static_cast<double>(settings_.rounds) * problem_.regulators();
+      search_regulators(work / (work + length(problem_.sinks())));
+    }
+    search_sinks();
+  }
+
+ private:
   // `share` is the part of the progress bar that this takes.
-  void search_regulators(int rounds, double share) {
+  void search_regulators(double share) {
+    const int rounds = settings_.rounds;
     const double start = network_.total();
     runtime_.head_for(share / (rounds + 1));
     choose_candidates();
@@ -59,7 +77,7 @@ class OrderSearch {
       run_round(kHeats[round % kHeats.size()]);
       trace_.record(Trace::Step::kRound, network_.total());
       const bool has_stalled = network_.total() - before <= kWorthwhile * (before - start);
-      if (round + 1 >= rounds && has_stalled) break;
+      if (round + 1 >= rounds && (has_stalled || !settings_.is_thorough)) break;
     }
     choose_candidates();
     climb(0);
@@ -70,37 +88,36 @@ class OrderSearch {
   void search_sinks() {
     std::vector<int> open = problem_.sinks();
     const double count = length(open);
+    const SinkEffort effort = settings_.is_thorough ? SinkEffort::kThorough : SinkEffort::kQuick;
     runtime_.head_for(1);
     for (int pass = 0; !open.empty() && pass <= problem_.constraints().max_parents; ++pass) {
-      candidates_.refresh(open, network_, runtime_);
-      open = climb_sinks(problem_, candidates_.scopes(), open, true, network_, runtime_);
+      if (!refresh_(open) && pass > 0) break;
+      open = climb_sinks(problem_, scopes_, open, effort, network_, runtime_);
       runtime_.advance(1 - length(open) / count);
     }
     if (count > 0) trace_.record(Trace::Step::kSinks, network_.total());
   }
 
- private:
   // Shakes the network, lets it settle, and keeps whatever parts came out better.
   void run_round(double heat) {
     choose_candidates();
     const Network incumbent = network_;
-    ordered_.bind(candidates_.scopes(), runtime_);
-    for (int left = kWarmSweeps; left >= 0; --left) {
-      runtime_.advance(1 - (left + 2.0) / (kWarmSweeps + 3));
-      sweep({std::max(heat * problem_.edge_cost() * left / kWarmSweeps, kCold), left == 0});
+    ordered_.bind(scopes_, runtime_);
+    const int warm = settings_.is_thorough ? kWarmSweeps : kWarmSweeps - 1;
+    for (int left = warm; left >= 0; --left) {
+      runtime_.advance(1 - (left + 2.0) / (warm + 3));
+      sweep({std::max(heat * problem_.edge_cost() * left / kWarmSweeps, kCold),
+             left == 0 && settings_.is_thorough});
     }
-    if (ordered_.size() <= kMostForTabu) climb(kTabuPatience);
+    if (settings_.is_thorough && ordered_.size() <= kMostForTabu) climb(kTabuPatience);
     recombine(network_, incumbent);
   }
 
-  void choose_candidates() {
-    candidates_.refresh(sequence(problem_.regulators()), network_, runtime_);
-  }
+  void choose_candidates() { refresh_(sequence(problem_.regulators())); }
 
   void climb(int patience) {
     Trace steps;
-    climb_regulators(problem_, candidates_.scopes(), {patience, kTabuTenure}, network_, steps,
-                     runtime_);
+    climb_regulators(problem_, scopes_, {patience, kTabuTenure}, network_, steps, runtime_);
   }
 
   // The moves of a batch are planned at once against the same network, and then made in turn. The
@@ -126,10 +143,12 @@ class OrderSearch {
   }
 
   const Problem& problem_;
+  OrderSettings settings_;
+  const Scopes& scopes_;
+  Refresh refresh_;
   Network& network_;
   Trace& trace_;
   Runtime& runtime_;
-  CandidateSets candidates_;
   OrderedNetwork ordered_;
   std::vector<Slider> sliders_;
   std::vector<Insertion> moves_;
@@ -138,14 +157,22 @@ class OrderSearch {
 
 }  // namespace
 
-void order_search(Problem& problem, int rounds, Network& network, Trace& trace, Runtime& runtime) {
+void order_search(Problem& problem, const OrderSettings& settings, Network& network, Trace& trace,
+                  Runtime& runtime) {
   problem.score().prepare_screening(problem.regulators(), runtime);
-  OrderSearch search(problem, network, trace, runtime);
-  if (problem.regulators() > 1) {
-    const double work = static_cast<double>(rounds) * problem.regulators();
-    search.search_regulators(rounds, work / (work + length(problem.sinks())));
-  }
-  search.search_sinks();
+  const std::unique_ptr<Screen> screen = problem.score().quick_screen();
+  CandidateSets candidates(problem, kQuotas);
+  const auto refresh = [&](const std::vector<int>& variables) {
+    return candidates.refresh(variables, network, *screen, runtime);
+  };
+  OrderSearch(problem, settings, candidates.scopes(), refresh, network, trace, runtime).run();
+}
+
+void order_search_within(const Problem& problem, const Scopes& scopes,
+                         const OrderSettings& settings, Network& network, Trace& trace,
+                         Runtime& runtime) {
+  const auto keep = [](const std::vector<int>& /*variables*/) { return false; };
+  OrderSearch(problem, settings, scopes, keep, network, trace, runtime).run();
 }
 
 }  // namespace bnmod

@@ -5,7 +5,19 @@
 
 namespace bnmod {
 
-// Makes at least this many rounds. The result depends on neither a seed nor the threads.
-void order_search(Problem& problem, int rounds, Network& network, Trace& trace, Runtime& runtime);
+struct OrderSettings {
+  int rounds;
+  // Whether to go on while rounds pay, to end them with tabu search, and to refine sinks.
+  bool is_thorough;
+};
+
+// The result depends on neither a seed nor the threads.
+void order_search(Problem& problem, const OrderSettings& settings, Network& network, Trace& trace,
+                  Runtime& runtime);
+
+// The same among fixed candidates.
+void order_search_within(const Problem& problem, const Scopes& scopes,
+                         const OrderSettings& settings, Network& network, Trace& trace,
+                         Runtime& runtime);
 
 }  // namespace bnmod

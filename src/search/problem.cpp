@@ -16,6 +16,18 @@ Problem::Problem(std::unique_ptr<Score> score, StructurePrior prior, Constraints
   }
 }
 
+Problem Problem::renumbered(std::unique_ptr<Score> score, const std::vector<int>& order) const {
+  const std::vector<int> numbers = inverse(order);
+  StructurePrior prior{prior_.sparsity, pick(prior_.listed, order)};
+  for (std::vector<StructurePrior::Listed>& edges : prior.listed) {
+    for (StructurePrior::Listed& edge : edges) edge.parent = numbers[edge.parent];
+  }
+  return {std::move(score),
+          std::move(prior),
+          {constraints_.regulators, constraints_.max_parents, pick(constraints_.tiers, order),
+           renumber(constraints_.required, order), renumber(constraints_.forbidden, order)}};
+}
+
 std::vector<int> Problem::sinks() const {
   std::vector<int> sinks(variables() - regulators());
   std::iota(sinks.begin(), sinks.end(), regulators());
@@ -39,8 +51,15 @@ std::unique_ptr<Scope> Problem::free_scope(int child, Candidates candidates) con
 std::unique_ptr<Scope> Problem::scope(int child, Candidates candidates) const {
   std::unique_ptr<Scope> result = free_scope(child, std::move(candidates));
   result->frozen = result->slots(constraints_.required[child]);
-  for (int slot = 0; slot < result->size(); ++slot) {
-    if (!constraints_.allows(result->variable(slot), child)) result->frozen.push_back(slot);
+  const auto freeze = [&](int variable) {
+    const int slot = result->slot_of(variable);
+    if (slot >= 0) result->frozen.push_back(slot);
+  };
+  freeze(child);
+  for (const int variable : constraints_.forbidden[child]) freeze(variable);
+  if (constraints_.tiers[child] == Constraints::kNoTier) return result;
+  for (const int variable : *result->candidates) {
+    if (!constraints_.allows(variable, child)) freeze(variable);
   }
   return result;
 }

@@ -16,6 +16,11 @@ class Problem {
  public:
   Problem(std::unique_ptr<Score> score, StructurePrior prior, Constraints constraints);
 
+  // The same prior and constraints for a score whose variable i is this one's order[i]. Regulators
+  // must still come first.
+  [[nodiscard]] Problem renumbered(std::unique_ptr<Score> score,
+                                   const std::vector<int>& order) const;
+
   [[nodiscard]] Score& score() { return *score_; }
   [[nodiscard]] const Score& score() const { return *score_; }
   [[nodiscard]] const StructurePrior& prior() const { return prior_; }
@@ -30,7 +35,8 @@ class Problem {
   // About what one needless edge costs: the scale of the barriers between local optima.
   [[nodiscard]] double edge_cost() const;
 
-  // A scope under the prior alone, and one whose families also obey the constraints.
+  // A scope under the prior alone, and one over regulators whose families also obey the
+  // constraints.
   [[nodiscard]] std::unique_ptr<Scope> free_scope(int child, Candidates candidates) const;
   [[nodiscard]] std::unique_ptr<Scope> scope(int child, Candidates candidates) const;
 

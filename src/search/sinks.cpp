@@ -5,7 +5,7 @@
 namespace bnmod {
 
 std::vector<int> climb_sinks(const Problem& problem, const Scopes& scopes,
-                             const std::vector<int>& sinks, bool refine, Network& network,
+                             const std::vector<int>& sinks, SinkEffort effort, Network& network,
                              Runtime& runtime) {
   const Cursors families(problem.score(), runtime);
   const Cursors trials(problem.score(), runtime);
@@ -17,8 +17,12 @@ std::vector<int> climb_sinks(const Problem& problem, const Scopes& scopes,
     Family& family = families[worker];
     const std::vector<int> before = scope.slots(network.parents[scope.child]);
     family.reset(scope, before);
+    if (effort == SinkEffort::kQuick) {
+      const int favourite = best_slot(family.gains(), scope.size(), 0, anyone);
+      climb_family(family, max_parents, [=](int slot) { return slot != favourite; });
+    }
     climb_family(family, max_parents, anyone);
-    if (refine) refine_family(family, trials[worker], max_parents, anyone);
+    if (effort == SinkEffort::kThorough) refine_family(family, trials[worker], max_parents, anyone);
     network.adopt(family);
     if (family.parents() == before) changed[index] = -1;
   });

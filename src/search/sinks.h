@@ -5,10 +5,17 @@
 
 namespace bnmod {
 
-// Climbs these sinks' families to a local optimum and, if `refine`, tries to leave it. Returns
-// those whose parents changed.
+enum class SinkEffort {
+  kGreedy,
+  // The best single parent is often a stand-in for several better ones, which it then keeps out. So
+  // a first climb does without it.
+  kQuick,
+  kThorough,  // Does without each parent in turn.
+};
+
+// Climbs these sinks' families to a local optimum. Returns those whose parents changed.
 std::vector<int> climb_sinks(const Problem& problem, const Scopes& scopes,
-                             const std::vector<int>& sinks, bool refine, Network& network,
+                             const std::vector<int>& sinks, SinkEffort effort, Network& network,
                              Runtime& runtime);
 
 }  // namespace bnmod

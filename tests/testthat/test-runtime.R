@@ -48,26 +48,34 @@ test_that("a forked process gives the same result after threads have run", {
 test_that("a long run shows progress, can be interrupted, and leaves R working", {
   skip_on_os("windows")
   skip_if_not_installed("callr")
-  child <- callr::r_bg(function() {
-    options(cli.progress_show_after = 0)
-    endless <- bnmod::search_order(rounds = 1e6)
-    outcome <- tryCatch(
-      bnmod::bn_learn(bnmod::bn_example(), endless, threads = 2),
-      interrupt = function(e) "stopped"
+  runs <- list(
+    "Learning the network" = quote(bn_learn(bn_example(), search_order(1e6), threads = 2)),
+    "Learning replicates" = quote(
+      bn_bootstrap(bn_example(), 3, search_order(1e6), permutations = 0, threads = 2)
     )
-    list(outcome, bnmod::bn_edges(bnmod::bn_learn(datasets::mtcars, threads = 2)))
-  })
-  withr::defer(child$kill())
-  shown <- ""
-  for (attempt in 1:600) {
-    child$poll_io(100)
-    shown <- paste0(shown, child$read_error())
-    if (grepl("Learning the network", shown)) break
+  )
+  for (label in names(runs)) {
+    child <- callr::r_bg(
+      function(run) {
+        library(bnmod)
+        options(cli.progress_show_after = 0)
+        outcome <- tryCatch(eval(run), interrupt = function(e) "stopped")
+        list(outcome, bn_edges(bn_learn(datasets::mtcars, threads = 2)))
+      },
+      list(runs[[label]])
+    )
+    shown <- ""
+    for (attempt in 1:600) {
+      child$poll_io(100)
+      shown <- paste0(shown, child$read_error())
+      if (grepl(label, shown)) break
+    }
+    expect_match(shown, label)
+    child$interrupt()
+    child$wait(60000)
+    child$kill()
+    expect_identical(child$get_result(), list("stopped", bn_edges(bn_learn(mtcars))))
   }
-  expect_match(shown, "Learning the network")
-  child$interrupt()
-  child$wait(60000)
-  expect_identical(child$get_result(), list("stopped", bn_edges(bn_learn(mtcars))))
 })
 
 test_that("all kernel sets agree on summaries, fits, samples and answers", {

@@ -1,0 +1,164 @@
+#include "r_ensemble.h"
+
+#include "core/error.h"
+#include "graph/consensus.h"
+#include "r_runtime.h"
+#include "search/bootstrap.h"
+#include "search/regulation.h"
+
+namespace bnmod {
+namespace {
+
+// Without `uses_classes`, every edge counts as directed.
+std::vector<MarkedGraph> as_marked_graphs(const Rcpp::List& graphs, int nodes, bool uses_classes) {
+  std::vector<MarkedGraph> result(graphs.size());
+  for (int g = 0; g < length(graphs); ++g) {
+    const Rcpp::List graph = graphs[g];
+    const std::vector<int> from = zero_based(graph["from"], nodes);
+    const std::vector<int> to = zero_based(graph["to"], nodes);
+    const Rcpp::IntegerVector sign = graph["sign"];
+    const Rcpp::LogicalVector compelled = graph["compelled"];
+    const int count = length(from);
+    if (length(to) != count || length(sign) != count || length(compelled) != count) {
+      throw Refusal("The stored graphs have been edited.");
+    }
+    result[g].resize(count);
+    for (int i = 0; i < count; ++i) {
+      result[g][i] = {from[i], to[i], sign[i], !uses_classes || compelled[i] != 0};
+    }
+  }
+  return result;
+}
+
+EvidenceByTarget as_evidence(const Rcpp::List& edges, int nodes) {
+  const std::vector<int> from = zero_based(edges["from"], nodes);
+  const std::vector<int> to = zero_based(edges["to"], nodes);
+  const Rcpp::NumericVector value = edges["value"];
+  EvidenceByTarget evidence(nodes);
+  for (int i = 0; i < length(from); ++i) evidence[to.at(i)].push_back({from[i], value.at(i)});
+  return evidence;
+}
+
+}  // namespace
+
+Rcpp::List as_graph_list(const std::vector<MarkedGraph>& graphs) {
+  Rcpp::List result(graphs.size());
+  for (int g = 0; g < length(graphs); ++g) {
+    const int count = length(graphs[g]);
+    Rcpp::IntegerVector from(count);
+    Rcpp::IntegerVector to(count);
+    Rcpp::IntegerVector sign(count);
+    Rcpp::LogicalVector compelled(count);
+    for (int i = 0; i < count; ++i) {
+      const MarkedEdge& edge = graphs[g][i];
+      from[i] = edge.from + 1;
+      to[i] = edge.to + 1;
+      sign[i] = edge.sign;
+      compelled[i] = static_cast<int>(edge.is_directed);
+    }
+    result[g] =
+        Rcpp::List::create(Rcpp::Named("from") = from, Rcpp::Named("to") = to,
+                           Rcpp::Named("sign") = sign, Rcpp::Named("compelled") = compelled);
+  }
+  return result;
+}
+
+}  // namespace bnmod
+
+// `task` comes from learning_task() in R.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_replicates(const Rcpp::List& task, const Rcpp::List& resampling,
+                          const std::vector<int>& data_sets, const std::vector<int>& numbers,
+                          const Rcpp::List& runtime) {
+  using namespace bnmod;
+  Runtime core_runtime = as_runtime(runtime);
+  const Problem problem = as_problem(task["problem"], core_runtime);
+  const int count = problem.variables();
+  std::vector<Replicate> replicates(numbers.size());
+  for (int i = 0; i < length(numbers); ++i) replicates[i] = {data_sets[i], numbers[i] - 1};
+  const Resampling plan{resampling["samples"], resampling["replace"], as_seed(resampling["seed"]),
+                        as_parent_sets(resampling["reference"], count)};
+  return as_graph_list(learn_replicates(problem, as_search(task["search"], count),
+                                        as_parent_sets(task["start"], count), plan, replicates,
+                                        core_runtime));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_tally_pairs(const Rcpp::List& graphs, int nodes, bool uses_classes) {
+  using namespace bnmod;
+  const PairTally tally = tally_pairs(as_marked_graphs(graphs, nodes, uses_classes), nodes);
+  return Rcpp::List::create(
+      Rcpp::Named("from") = one_based(tally.low), Rcpp::Named("to") = one_based(tally.high),
+      Rcpp::Named("linked") = tally.linked, Rcpp::Named("forward") = tally.forward,
+      Rcpp::Named("sign") = tally.sign);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_tally_feature(const Rcpp::List& graphs, int nodes, bool uses_classes,
+                             bool is_blanket, const Rcpp::IntegerVector& sources, int least,
+                             const Rcpp::List& runtime) {
+  using namespace bnmod;
+  Runtime core_runtime = as_runtime(runtime);
+  const std::vector<FeatureCount> pairs =
+      tally_feature(as_marked_graphs(graphs, nodes, uses_classes), nodes,
+                    is_blanket ? Feature::kBlanket : Feature::kAncestor, zero_based(sources, nodes),
+                    least, core_runtime);
+  Rcpp::IntegerVector from(pairs.size());
+  Rcpp::IntegerVector to(pairs.size());
+  Rcpp::IntegerVector count(pairs.size());
+  for (int i = 0; i < length(pairs); ++i) {
+    from[i] = pairs[i].from + 1;
+    to[i] = pairs[i].to + 1;
+    count[i] = pairs[i].count;
+  }
+  return Rcpp::List::create(Rcpp::Named("from") = from, Rcpp::Named("to") = to,
+                            Rcpp::Named("count") = count);
+}
+
+// 1 for a link that keeps its direction, 2 for one that is reversed and 3 for one that is dropped.
+// [[Rcpp::export(rng = false)]]
+std::vector<int> cpp_orient_links(const Rcpp::List& links, int decided, int nodes) {
+  using namespace bnmod;
+  const std::vector<int> from = zero_based(links["from"], nodes);
+  const std::vector<int> to = zero_based(links["to"], nodes);
+  const Rcpp::NumericVector share = links["share"];
+  std::vector<Link> core_links(from.size());
+  for (int i = 0; i < length(from); ++i) core_links[i] = {from[i], to[i], share[i]};
+  std::vector<int> outcomes;
+  for (const Outcome outcome : orient_links(core_links, decided, nodes)) {
+    outcomes.push_back(static_cast<int>(outcome) + 1);
+  }
+  return outcomes;
+}
+
+// `own` and `neighbours` have `from`, `to` and `value`. A pair that `own` lacks gets the `sign` of
+// its marginal dependence, and any other NA.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_lend_evidence(const Rcpp::List& problem, const Rcpp::List& own,
+                             const Rcpp::List& neighbours, int extra, const Rcpp::List& runtime) {
+  using namespace bnmod;
+  Runtime core_runtime = as_runtime(runtime);
+  Problem core_problem = as_problem(problem, core_runtime);
+  const int count = core_problem.variables();
+  const EvidenceByTarget before = as_evidence(own, count);
+  const EvidenceByTarget after = lend_evidence(before, as_evidence(neighbours, count),
+                                               core_problem.constraints(), extra, core_runtime);
+  core_problem.score().prepare_screening(core_problem.regulators(), core_runtime);
+  ParentSets regulators(count);
+  std::vector<std::vector<double>> values(count);
+  std::vector<std::vector<int>> signs(count);
+  const int unknown = NA_INTEGER;
+  core_runtime.for_each(count, [&](int target, int /*worker*/) {
+    for (const auto& [regulator, value] : after[target]) {
+      const bool is_new = signs[target].size() >= before[target].size();
+      regulators[target].push_back(regulator);
+      values[target].push_back(value);
+      signs[target].push_back(is_new ? core_problem.score().describe(target, {regulator}).signs[0]
+                                     : unknown);
+    }
+  });
+  Rcpp::List edges = as_edge_list(regulators);
+  edges["value"] = flatten(values);
+  edges["sign"] = flatten(signs);
+  return edges;
+}

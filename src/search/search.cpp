@@ -1,0 +1,26 @@
+#include "search/search.h"
+
+namespace bnmod {
+
+void run_search(Problem& problem, const SearchSettings& settings, Network& network, Trace& trace,
+                Runtime& runtime) {
+  const bool is_order = settings.method == SearchSettings::Method::kOrder;
+  if (settings.sparse) {
+    const auto maximize = [&](const Scopes& scopes) {
+      Trace steps;
+      Runtime quiet = runtime.without_progress();
+      if (is_order) {
+        order_search_within(problem, scopes, settings.order, network, steps, quiet);
+      } else {
+        hill_climb_within(problem, scopes, settings.climb, network, steps, quiet);
+      }
+    };
+    sparse_candidate(problem, *settings.sparse, maximize, network, trace, runtime);
+  } else if (is_order) {
+    order_search(problem, settings.order, network, trace, runtime);
+  } else {
+    hill_climb(problem, settings.climb, network, trace, runtime);
+  }
+}
+
+}  // namespace bnmod

@@ -71,5 +71,5 @@ false_discovery_rate <- function(adjacency, false_pairs) {
     })
   )
   called <- at_least(tabulate(level, length(thresholds)))
-  pmin(cummin((1 + false) / (length(false_pairs) * called)), 1)[level]
+  pmin(cummin((1 + false + sqrt(false)) / (length(false_pairs) * called)), 1)[level]
 }

@@ -41,9 +41,10 @@
 #' permuted set gets fewer replicates than the data, which errs on the safe side: a fifth as many,
 #' or as many between them if there are more than five sets, and at least ten.
 #'
-#' At a threshold, `fdr` is the false pairs found in all permuted sets, plus one, over
-#' `permutations` times the pairs found in the data. Here "false" means no direct dependence among
-#' the measured variables. A pair that an unmeasured cause links counts as true.
+#' At a threshold, `fdr` is the false pairs found in all permuted sets, plus their square root (a
+#' standard error) and one, over `permutations` times the pairs found in the data. Here "false"
+#' means no direct dependence among the measured variables. A pair that an unmeasured cause links
+#' counts as true.
 #'
 #' # Long runs
 #' Replicates run on local threads or on your [future plan][bnmod-package], with the same result for
@@ -164,7 +165,7 @@ default_permutations <- function(problem, replicates) {
 
 # The edges of a poor optimum would pass for true ones, so this search is never the quick one.
 reference_edges <- function(task, threads) {
-  task$search$thorough <- TRUE
+  task$search[c("thorough", "extra_rounds")] <- list(TRUE, 2L)
   learn_once(task, threads)$edges
 }
 

@@ -106,6 +106,7 @@ method_for_core <- function(search, problem) {
   settings$rounds <- search$rounds %||%
     default_rounds(problem$constraints$regulators, problem$data$type)
   settings$thorough <- search$thorough %||% TRUE
+  settings$extra_rounds <- if (settings$thorough) 9L else 0L
   if (settings$restarts > 0) {
     settings$seed <- draw_seed()
   }

@@ -40,7 +40,7 @@ search_sparse_candidate <- function(
   k = NULL,
   measure = "score",
   candidates = NULL,
-  search = "tabu"
+  search = "order"
 ) {
   search <- as_settings(search, "search", plain_searches)
   if (!search$name %in% plain_searches) {

@@ -110,9 +110,10 @@ samples with the same parents' states.) In such data every other edge is false. 
 permuted set gets fewer replicates than the data, which errs on the safe side: a fifth as many,
 or as many between them if there are more than five sets, and at least ten.
 
-At a threshold, \code{fdr} is the false pairs found in all permuted sets, plus one, over
-\code{permutations} times the pairs found in the data. Here "false" means no direct dependence among
-the measured variables. A pair that an unmeasured cause links counts as true.
+At a threshold, \code{fdr} is the false pairs found in all permuted sets, plus their square root (a
+standard error) and one, over \code{permutations} times the pairs found in the data. Here "false"
+means no direct dependence among the measured variables. A pair that an unmeasured cause links
+counts as true.
 }
 
 \section{Long runs}{

@@ -8,7 +8,7 @@ search_sparse_candidate(
   k = NULL,
   measure = "score",
   candidates = NULL,
-  search = "tabu"
+  search = "order"
 )
 }
 \arguments{

@@ -178,7 +178,7 @@ SearchSettings as_search(const Rcpp::List& search, int variables) {
   using Method = SearchSettings::Method;
   SearchSettings settings{
       Rcpp::as<std::string>(search["name"]) == "order" ? Method::kOrder : Method::kClimb,
-      {search["rounds"], search["thorough"]},
+      {search["rounds"], search["extra_rounds"], search["thorough"]},
       {search["patience"], search["tenure"], search["restarts"], search["perturbations"],
        as_seed(search["seed"]), true},
       std::nullopt};

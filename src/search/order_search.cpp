@@ -34,7 +34,6 @@ constexpr int kTabuTenure = 30;
 
 // Past the planned rounds, one that adds less than this share of the gain so far is the last.
 constexpr double kWorthwhile = 2e-3;
-constexpr int kMostExtraRounds = 9;
 
 class OrderSearch {
  public:
@@ -71,13 +70,13 @@ class OrderSearch {
     choose_candidates();
     climb(0);
     trace_.record(Trace::Step::kClimb, network_.total());
-    for (int round = 0; round < rounds + kMostExtraRounds; ++round) {
+    for (int round = 0; round < rounds + settings_.extra_rounds; ++round) {
       runtime_.head_for(share * std::min(1.0, (round + 2.0) / (rounds + 1)));
       const double before = network_.total();
       run_round(kHeats[round % kHeats.size()]);
       trace_.record(Trace::Step::kRound, network_.total());
       const bool has_stalled = network_.total() - before <= kWorthwhile * (before - start);
-      if (round + 1 >= rounds && (has_stalled || !settings_.is_thorough)) break;
+      if (round + 1 >= rounds && has_stalled) break;
     }
     choose_candidates();
     climb(0);

@@ -7,7 +7,8 @@ namespace bnmod {
 
 struct OrderSettings {
   int rounds;
-  // Whether to go on while rounds pay, to end them with tabu search, and to refine sinks.
+  int extra_rounds;  // The most that follow while they pay.
+  // Whether to sweep more, end each round with tabu search, and refine families.
   bool is_thorough;
 };
 

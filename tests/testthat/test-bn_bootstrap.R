@@ -131,7 +131,7 @@ test_that("the false discovery rate holds, and noise gives no calls", {
 test_that("the rate is the least estimate at any threshold that calls the pair", {
   # Two permuted sets of two replicates: 3 + 1 false pairs found once, and 0 + 1 twice.
   adjacency <- c(rep(1, 10), rep(0.75, 2), rep(0.5, 18), 0.25)
-  expected <- c(rep(2 / 20, 10), rep(6 / 60, 20), 1)
+  expected <- c(rep((6 + sqrt(5)) / 60, 30), 1)
   expect_equal(false_discovery_rate(adjacency, list(c(3, 0), c(1, 1))), expected)
 })
 

@@ -48,6 +48,7 @@ test_that("later rounds find the parent that mutual information hides", {
 test_that("each measure offers the candidate that its formula ranks first", {
   others <- paste0("V", 4:9)
   fixed <- edges("V2", "V1", "V2", "V3", "V3", "V4", "V5", "V4", "V2", "V6", "V4", "V7")
+  checked <- c(disc = 0, shield = 0, score = 0)
   choices <- lapply(1:12, function(seed) {
     x <- withr::with_seed(seed, matrix(rnorm(450), 50) %*% matrix(rnorm(81), 9))
     # V3 is the first round's choice, and adds nothing to V2. Then one place is free.
@@ -72,20 +73,20 @@ test_that("each measure offers the candidate that its formula ranks first", {
     )
     with_other <- function(other) rbind(fixed, edges(other, "V1"))
     gain <- function(score) vapply(others, function(o) bn_score(with_other(o), data, score), 0)
-    expected <- list(disc = divergence, shield = gain("loglik"), score = gain("bge"))
+    expected <- list(disc = divergence, shield = gain("loglik"), score = gain("bic"))
     for (measure in measures) {
       search <- search_sparse_candidate(c(2, rep(0, 8)), measure, search = "hill_climb")
-      score <- if (measure == "score") "bge" else score_bic(0.01)
-      parents <- subset(
-        bn_edges(bn_learn(data, search, score, "uniform", required = fixed)),
-        to == "V1"
-      )
-      if (nrow(parents) == 2) {
-        expect_setequal(parents$from, c("V2", others[which.max(expected[[measure]])]))
+      score <- score_bic(0.01)
+      network <- bn_learn(data, search, score, "uniform", required = fixed)
+      parents <- subset(bn_edges(network), to == "V1")$from
+      if (length(parents) == 2 && diff(attr(network, "trace")$score)[1] == 0) {
+        expect_setequal(parents, c("V2", others[which.max(expected[[measure]])]))
+        checked[measure] <<- checked[measure] + 1
       }
     }
     vapply(expected, which.max, 0L)
   })
+  expect_gte(min(checked), 3)
   # The cases must tell the measures apart.
   expect_true(any(vapply(choices, function(choice) choice[1] != choice[2], NA)))
 })
@@ -121,7 +122,7 @@ test_that("edges stay within given candidates, and constraints hold", {
   one_way <- search_sparse_candidate(candidates = edges("wt", "mpg"))
   network <- bn_learn(mtcars, one_way, required = edges("am", "mpg"))
   expect_equal(edge_set(network), c("am > mpg", "wt > mpg"))
-  expect_output(print(one_way), "candidates = <1 edge>, search = search_tabu")
+  expect_output(print(one_way), "candidates = <1 edge>, search = search_order")
 })
 
 test_that("lists that hold everyone give the plain search", {

@@ -41,8 +41,12 @@ cpp_orient_links <- function(links, decided, nodes) {
     .Call(`_bnmod_cpp_orient_links`, links, decided, nodes)
 }
 
-cpp_lend_evidence <- function(problem, own, neighbours, extra, runtime) {
-    .Call(`_bnmod_cpp_lend_evidence`, problem, own, neighbours, extra, runtime)
+cpp_lend_evidence <- function(constraints, own, neighbours, extra, runtime) {
+    .Call(`_bnmod_cpp_lend_evidence`, constraints, own, neighbours, extra, runtime)
+}
+
+cpp_edge_signs <- function(problem, edges, given, runtime) {
+    .Call(`_bnmod_cpp_edge_signs`, problem, edges, given, runtime)
 }
 
 cpp_find_cycle <- function(edges, nodes) {
@@ -89,6 +93,14 @@ cpp_family_scores <- function(problem, edges, runtime) {
     .Call(`_bnmod_cpp_family_scores`, problem, edges, runtime)
 }
 
+cpp_run_chains <- function(problem, plan, numbers, states, runtime) {
+    .Call(`_bnmod_cpp_run_chains`, problem, plan, numbers, states, runtime)
+}
+
+cpp_exact_posterior <- function(problem, runtime) {
+    .Call(`_bnmod_cpp_exact_posterior`, problem, runtime)
+}
+
 cpp_check_model <- function(model) {
     .Call(`_bnmod_cpp_check_model`, model)
 }
@@ -97,12 +109,12 @@ cpp_parameter_counts <- function(model) {
     .Call(`_bnmod_cpp_parameter_counts`, model)
 }
 
-cpp_fit_tables <- function(model, factors, rows, columns, pseudo_counts, runtime) {
-    .Call(`_bnmod_cpp_fit_tables`, model, factors, rows, columns, pseudo_counts, runtime)
+cpp_fit_tables <- function(model, factors, rows, columns, pseudo_counts, seed, runtime) {
+    .Call(`_bnmod_cpp_fit_tables`, model, factors, rows, columns, pseudo_counts, seed, runtime)
 }
 
-cpp_fit_gaussians <- function(model, values, columns, means, sds, weight, runtime) {
-    .Call(`_bnmod_cpp_fit_gaussians`, model, values, columns, means, sds, weight, runtime)
+cpp_fit_gaussians <- function(model, values, columns, means, sds, weight, seed, runtime) {
+    .Call(`_bnmod_cpp_fit_gaussians`, model, values, columns, means, sds, weight, seed, runtime)
 }
 
 cpp_simulate <- function(model, rows, seed, runtime) {

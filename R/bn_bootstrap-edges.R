@@ -7,17 +7,20 @@ bootstrap_edges <- function(parts, threads) {
   edges <- lapply(edges, `[`, order(edges$to))
   ranked <- regulation_ranking(edges, pairs, parts, threads)
   # Those of a target's rows that it only borrowed come last.
-  is_own <- is.na(ranked$sign)
+  is_own <- sequence(tabulate(ranked$to, count)) <= tabulate(edges$to, count)[ranked$to]
   pair <- match(pair_keys(ranked, count), pair_keys(pairs, count), length(pairs$from) + 1)
   adjacency <- c(pairs$adjacency, 0)[pair]
+  marginal_signs <- edge_signs(parts, lapply(ranked, `[`, adjacency == 0), no_numbers, threads)
+  is_tested <- c(!pair_keys(pairs, count) %in% pair_keys(parts$constraints$required, count), TRUE)
+  fdr <- false_discovery_rate(c(pairs$adjacency, 0)[is_tested], parts$false_pairs)
   list(
     from = ranked$from,
     to = ranked$to,
     strength = ranked$value / 2,
-    sign = replace(ranked$sign, adjacency > 0, pairs$sign[pair[adjacency > 0]]),
+    sign = replace(pairs$sign[pair], adjacency == 0, marginal_signs),
     probability = replace(numeric(length(pair)), is_own, edges$probability),
     adjacency = adjacency,
-    fdr = false_discovery_rate(c(pairs$adjacency, 0), parts$false_pairs)[pair]
+    fdr = replace(numeric(length(is_tested)), is_tested, fdr)[pair]
   )
 }
 
@@ -27,12 +30,8 @@ regulation_ranking <- function(edges, pairs, parts, threads) {
   forward <- edges$probability * links[edges$from]
   backward <- (edges$adjacency - edges$probability) * links[edges$to]
   edges$value <- edges$adjacency * forward / (forward + backward)
-  problem <- likelihood_problem(
-    data_for_core(parts$data, parts$constraints$nodes),
-    parts$constraints
-  )
   with_runtime("Ranking the edges", threads, function(runtime) {
-    cpp_lend_evidence(problem, edges, parts$neighbours, 20L, runtime)
+    cpp_lend_evidence(parts$constraints, edges, parts$neighbours, 20L, runtime)
   })
 }
 
@@ -43,7 +42,7 @@ sum_by <- function(values, groups, count) {
 coexpressed <- function(problem, threads) {
   count <- problem$constraints$regulators <- length(problem$constraints$nodes)
   alike <- most_informative(problem, 20L, threads)
-  explained <- 1 - exp(-2 * alike$information)
+  explained <- 1 - exp(-2 * alike$value)
   total <- 1 + sum_by(explained, alike$to, count)
   list(from = alike$from, to = alike$to, value = explained / total[alike$to])
 }

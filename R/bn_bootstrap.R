@@ -11,7 +11,8 @@
 #' * `probability`: the share with this direction. An edge whose direction a replicate cannot settle
 #'   counts half each way, so the two directions add up to `adjacency`.
 #' * `sign`: the commoner sign, as in [bn_learn()], or else that of the correlation.
-#' * `fdr`: the estimated share of false pairs among all with at least this `adjacency`.
+#' * `fdr`: the estimated share of false pairs among all with at least this `adjacency`. Required
+#'   edges are no discoveries, and have 0.
 #' * `strength`: a score from 0 to 1 for ranking regulations, and no probability. It adds two things
 #'   that hold in gene networks. A few regulators have most of the targets, so a pair's `adjacency`
 #'   is shared between its directions in proportion to `probability` times the source's number of
@@ -39,7 +40,8 @@
 #' rebuilt from its parents there and its permuted residuals. (A discrete value is drawn from the
 #' samples with the same parents' states.) In such data every other edge is false. A
 #' permuted set gets fewer replicates than the data, which errs on the safe side: a fifth as many,
-#' or as many between them if there are more than five sets, and at least ten.
+#' or as many between them if there are more than five sets, and at least ten if the data have. With
+#' few pairs, which of them pass a given rate varies from seed to seed.
 #'
 #' At a threshold, `fdr` is the false pairs found in all permuted sets, plus their square root (a
 #' standard error) and one, over `permutations` times the pairs found in the data. Here "false"
@@ -60,7 +62,8 @@
 #' @param fraction A number up to 1: the size of a replicate, as a share of the samples. The default
 #'   is 1 for the bootstrap and 0.5 for subsamples.
 #' @param permutations A whole number of permuted data sets. The default is 10 for up to 50
-#'   variables, and otherwise 3, or 2 with fewer than 100 replicates. With 0, `fdr` is `NA`.
+#'   variables, and otherwise 3, or 2 with fewer than 100 replicates. With 0, or if the search has
+#'   fixed `candidates`, `fdr` is `NA`.
 #' @return An ensemble of class `bn_bootstrap`, for [bn_edges()], [bn_consensus()], [bn_features()],
 #'   [bn_graphs()] and [bn_compare()]. `plot()` draws its consensus. It keeps the data, and each
 #'   replicate as a list of edges.
@@ -105,10 +108,21 @@ bn_bootstrap <- function(
   replicates <- check_count(replicates %||% default_replicates(problem), 1, 1e6, "replicates")
   permutations <- permutations %||% default_permutations(problem, replicates)
   permutations <- check_count(permutations, max = 100)
+  if (!is.null(search$candidates) && permutations > 0) {
+    inform(c(
+      "There is no false discovery rate for a search with {.arg candidates}.",
+      i = "If they were chosen on these data, permuted data cannot repeat that choice, and
+           {.field adjacency} is too high. {.arg k} chooses them afresh in each replicate."
+    ))
+    permutations <- 0L
+  }
   resampling$seed <- draw_seed()
   resampling$reference <- if (permutations > 0) reference_edges(task, threads) else no_numbers
 
-  sizes <- c(replicates, rep(max(replicates %/% max(5L, permutations), 10L), permutations))
+  sizes <- c(
+    replicates,
+    rep(max(replicates %/% max(5L, permutations), min(replicates, 10L)), permutations)
+  )
   data_sets <- rep(0:permutations, sizes)
   job <- list(
     task = task,
@@ -186,8 +200,7 @@ c.bn_bootstrap <- function(...) {
     if (!inherits(run, "bn_bootstrap")) {
       abort("Only results of {.fn bn_bootstrap} can be combined, not {describe_value(run)}.")
     }
-    parts <- c("data", "constraints", "settings")
-    differing <- parts[!mapply(identical, unclass(run)[parts], unclass(first)[parts])]
+    differing <- names(which(!mapply(identical, shared_parts(run), shared_parts(first))))
     if (length(differing) > 0) {
       abort("These runs cannot be combined, because their {differing} differ.")
     }
@@ -203,6 +216,12 @@ c.bn_bootstrap <- function(...) {
     ))
   }
   new_bn_bootstrap(combined)
+}
+
+# The names of the samples do not matter.
+shared_parts <- function(run) {
+  rownames(run$data$values) <- NULL
+  unclass(run)[c("data", "constraints", "settings")]
 }
 
 #' @export

@@ -59,18 +59,18 @@ lasso_tasks <- function(tasks, runtime, job) {
     x <- do.call(cbind, job$blocks[pool])
     owner <- rep(pool, vapply(job$blocks[pool], ncol, 0L))
     path <- lasso_path(x, y, ceiling(most * length(owner) / length(pool)))
-    is_in <- rowsum(path$is_active + 0, owner[path$columns]) > 0
-    members <- as.integer(rownames(is_in))
-    step <- best_step(is_in, most, function(set) {
-      refit_score(x[, owner %in% members[set], drop = FALSE], y) - job$cost * sum(set)
+    entries <- sort(tapply(path$entry, owner[path$columns], max), decreasing = TRUE)
+    members <- as.integer(names(entries))
+    is_in <- rowsum(path$is_active + 0, match(owner[path$columns], members)) > 0
+    chosen <- best_set(is_in, most, function(set) {
+      refit_score(x[, owner %in% members[set], drop = FALSE], y) - job$cost * length(set)
     })
-    chosen <- which(is_in[, step])
-    first <- max.col(is_in[chosen, , drop = FALSE], "first")
-    list(members = members[chosen], entry = path$penalty[pmax(first - 1, 1)])
+    list(members = members[chosen], entry = unname(entries[chosen]))
   })
 }
 
-# Which of the `columns` that ever enter are active at each penalty. At the first, none is.
+# Which of the `columns` that ever enter are active at each penalty, and the penalty of their
+# `entry`.
 lasso_path <- function(x, y, most) {
   is_multiple <- ncol(y) > 1
   fit <- glmnet::glmnet(
@@ -83,20 +83,52 @@ lasso_path <- function(x, y, most) {
     dfmax = most,
     pmax = max(ncol(x), 2)
   )
-  beta <- if (is_multiple) fit$beta[[1]] else fit$beta
-  steps <- rep(seq_len(ncol(beta)), diff(beta@p))
-  entries <- beta@i + 1
-  columns <- unique(c(1, entries[entries <= ncol(x)]))
-  is_active <- matrix(FALSE, length(columns), ncol(beta))
-  is_active[cbind(match(entries, columns), steps)[steps > 1 & beta@x != 0, , drop = FALSE]] <- TRUE
-  list(columns = columns, is_active = is_active, penalty = fit$lambda)
+  betas <- if (is_multiple) fit$beta else list(fit$beta)
+  columns <- sort(unique(c(1, betas[[1]]@i + 1)))
+  betas <- lapply(betas, function(beta) as.matrix(beta)[columns, , drop = FALSE])
+  is_active <- betas[[1]] != 0
+  is_active[, 1] <- FALSE
+  # A column enters where the penalty has fallen to its inner product with the residuals, so that
+  # product one step earlier orders those that enter in one step.
+  first <- pmax(max.col(is_active, "first"), 2)
+  used <- x[, columns, drop = FALSE]
+  gram <- crossprod(used)
+  products <- Map(
+    function(beta, j) c(crossprod(used, y[, j])) - gram %*% beta,
+    betas,
+    seq_along(betas)
+  )
+  pull <- sqrt(Reduce(`+`, lapply(products, `^`, 2)))[cbind(seq_along(first), first - 1)] / nrow(x)
+  list(columns = columns, is_active = is_active, entry = pmax(pull, c(fit$lambda, 0)[first]))
 }
 
-best_step <- function(is_in, most, score) {
-  last <- ncol(is_in)
-  is_new <- c(TRUE, colSums(is_in[, -1, drop = FALSE] != is_in[, -last, drop = FALSE]) > 0)
-  steps <- which(is_new & colSums(is_in) <= most)
-  steps[which.max(vapply(steps, function(step) score(is_in[, step]), 0))]
+# The rows are in order of entry. Several can enter between two penalties, and are tried one by one.
+# Once the score has long been falling, it does not recover.
+best_set <- function(is_in, most, score) {
+  before <- best <- integer()
+  best_score <- 0
+  for (step in seq_len(ncol(is_in))) {
+    after <- unname(which(is_in[, step]))
+    new <- after[!after %in% before]
+    sizes <- if (length(new) > 0) {
+      seq_along(new)
+    } else if (length(after) < length(before)) {
+      0
+    }
+    for (size in sizes) {
+      set <- after[!after %in% new[seq_along(new) > size]]
+      value <- if (length(set) <= most) score(set) else -Inf
+      if (value > best_score) {
+        best <- set
+        best_score <- value
+      }
+    }
+    if (length(after) > 2 * length(best) + 8) {
+      break
+    }
+    before <- after
+  }
+  best
 }
 
 # BIC, less that of no regressors. As in a search, they may use up only half of the samples.

@@ -11,7 +11,8 @@
 #' `method = "lasso"` estimates each variable's Markov blanket, so the data decide its size
 #' (Schmidt, Niculescu-Mizil and Murphy 2007). The variable is regressed on the others with glmnet.
 #' Each set of variables along the lasso's path is fitted again by least squares, and the one with
-#' the best BIC wins. It runs on the [future plan][bnmod-package], if there is one.
+#' the best BIC wins; the path is left once a set is over twice as large as the best, plus eight. It
+#' runs on the [future plan][bnmod-package], if there is one.
 #'
 #' Three things differ from the paper. A neighbour also pays the `log(m)` of [prior_sparse()], or
 #' chance would supply many. Discrete variables are regressed as indicators of their states, and not
@@ -25,8 +26,9 @@
 #' @param method `"mi"` or `"lasso"`.
 #' @param regulators A character vector of the variables that may be chosen. The default is all.
 #' @return An undirected igraph with a vertex for every variable. An edge's `strength` is the mutual
-#'   information or, for the lasso, the largest penalty at which one end chose the other; `mutual`
-#'   says whether both did. The vertex attribute `k` is the number that the variable chose.
+#'   information or, for the lasso, the penalty at which one end entered the other's path, to within
+#'   10%; `mutual` says whether both did. The vertex attribute `k` is the number that the variable
+#'   chose.
 #' @references Schmidt M, Niculescu-Mizil A, Murphy K (2007). Learning graphical model structure
 #'   using L1-regularization paths. *Proceedings of AAAI*, 1278-1283.
 #' @examples

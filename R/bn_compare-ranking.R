@@ -71,7 +71,7 @@ plot.bn_comparison <- function(x, ...) {
   check_no_dots(...)
   curve <- attr(x, "curve")
   if (nrow(x) != 1 || is.null(curve) || is.na(x$aupr)) {
-    abort("A plot needs one whole comparison, with both true and false pairs.")
+    abort("A plot needs one whole comparison of ranked edges, both true and false.")
   }
   false <- curve$called - curve$true
   recall <- curve$true / max(curve$true)

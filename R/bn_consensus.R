@@ -10,7 +10,7 @@
 #' A pair is dropped if its only direction would close a cycle, or if it is among the weakest
 #' parents of a variable that has more than `max_parents` or than can be fitted.
 #'
-#' @inheritParams bn_features
+#' @param x A result of [bn_bootstrap()], [bn_mcmc()] or [bn_exact_posterior()].
 #' @param threshold A number from 0 to 1: the least `adjacency`. The default is 0.5, or none if
 #'   `fdr` is given.
 #' @param fdr A number from 0 to 1: the largest false discovery rate, for a result of

@@ -1,13 +1,14 @@
 #' List the edges of a learned model
 #'
-#' @param x A result of [bn_learn()], [bn_bootstrap()] or [mn_learn()], or any igraph with named
+#' @param x A result of [bn_learn()] or [mn_learn()], an ensemble, or any igraph with named
 #'   vertices.
 #' @param ... Must be empty.
 #' @return A data frame with a row for every edge, strongest first. Its columns are `from`, `to` and
 #'   `strength`, and then the other edge attributes: `sign` and `compelled` for a learned network,
 #'   as [bn_learn()] describes them. `strength` is `NA` if the graph has none.
 #'
-#'   An ensemble has the columns that [bn_bootstrap()] describes.
+#'   An ensemble adds `probability` and `adjacency`; see [bn_bootstrap()], [bn_mcmc()] or
+#'   [bn_exact_posterior()].
 #'
 #'   A module network has an edge from each regulator to every gene of its module, with the
 #'   `strength` and `sign` of [mn_regulators()], and the `module`. Among equal strengths, the

@@ -8,7 +8,7 @@
 #' edge on the path must be compelled. These are the Markov and order relations of Friedman, Linial,
 #' Nachman and Pe'er (2000).
 #'
-#' @param x A result of [bn_bootstrap()].
+#' @param x A result of [bn_bootstrap()] or [bn_mcmc()].
 #' @param feature `"blanket"`, `"ancestor"`, or a function that takes an igraph and returns logicals
 #'   or numbers, always as many.
 #' @param nodes A character vector of the variables whose blankets or descendants are wanted. The
@@ -20,7 +20,8 @@
 #'   without the pairs that never have the feature. More than 50 million rows are refused. For a
 #'   function, the mean of its values.
 #'
-#'   `bn_graphs()`: a list of igraphs, whose edges have the `sign` and `compelled` of [bn_learn()].
+#'   `bn_graphs()`: a list of igraphs. Those of a bootstrap have the `sign` and `compelled` of
+#'   [bn_learn()].
 #' @examples
 #' set.seed(1)
 #' ensemble <- bn_bootstrap(mtcars)
@@ -29,7 +30,7 @@
 #' bn_edges(bn_graphs(ensemble, 1)[[1]])
 #' @export
 bn_features <- function(x, feature = "blanket", nodes = NULL, threshold = 0, threads = NULL) {
-  check_ensemble(x)
+  check_members(x)
   if (is.function(feature)) {
     return(mean_feature(x, feature))
   }
@@ -56,8 +57,8 @@ mean_feature <- function(x, feature) {
     value <- feature(member_graph(graph, x))
     if (!(is.logical(value) || is.numeric(value)) || length(value) != length(total %||% value)) {
       abort(
-        "{.arg feature} must always return as many logicals or numbers, not
-         {describe_value(value)}."
+        "{.arg feature} must return logicals or numbers, equally many for every graph; for one it
+         returned {describe_value(value)}."
       )
     }
     total <- value + (total %||% 0)
@@ -68,7 +69,7 @@ mean_feature <- function(x, feature) {
 #' @rdname bn_features
 #' @export
 bn_graphs <- function(x, which = NULL) {
-  check_ensemble(x)
+  check_members(x)
   if (!is.null(which)) {
     check_counts(which, 1, length(x$graphs), "which")
   }
@@ -77,6 +78,8 @@ bn_graphs <- function(x, which = NULL) {
 
 member_graph <- function(edges, x) {
   nodes <- x$constraints$nodes
-  edges$sign <- shown_signs(edges, x$data, nodes)
+  if (uses_classes(x)) {
+    edges$sign <- shown_signs(edges, x$data, nodes)
+  }
   data_graph(edges, nodes, x$data)
 }

@@ -52,8 +52,26 @@ bn_fit <- function(
   }
   data <- bn_data(data)
   variables <- fitted_variables(data)
+  edges <- number_edges(as_dag(graph, data$variables$name), variables$name)
+  if (!is.null(iss)) {
+    check_number(iss, above = 0)
+  }
+  model <- fit_parameters(
+    edges,
+    data,
+    variables,
+    if (is_bayes) iss else 0,
+    pseudo_counts,
+    0L,
+    threads
+  )
+  model$fitting <- if (!is_bayes) "maximum likelihood" else "the posterior mean"
+  model
+}
+
+# With an `iss` of 0, by maximum likelihood. With a positive seed, drawn from their posterior.
+fit_parameters <- function(edges, data, variables, iss, pseudo_counts, seed, threads) {
   nodes <- variables$name
-  edges <- number_edges(as_dag(graph, data$variables$name), nodes)
   is_discrete <- data_type(variables, data) == "discrete"
   states <- if (is_discrete) {
     declared_states(data)[variables$column]
@@ -61,11 +79,7 @@ bn_fit <- function(
     rep(list(character()), length(nodes))
   }
   model <- new_bn_model(nodes, cpp_parent_sets(edges, length(nodes)), states)
-  weight <- if (is_bayes) {
-    check_number(iss %||% if (is_discrete) 1 else 0.1, above = 0, arg = "iss")
-  } else {
-    0
-  }
+  weight <- as.double(iss %||% if (is_discrete) 1 else 0.1)
   if (!is_discrete && !is.null(pseudo_counts)) {
     abort("{.arg pseudo_counts} is for discrete data.")
   }
@@ -78,14 +92,14 @@ bn_fit <- function(
         nrow(data$values),
         codes$columns,
         prior_counts(model, weight, pseudo_counts),
+        seed,
         runtime
       )
     } else {
-      fit_regressions(model, data$values, variables, weight, runtime)
+      fit_regressions(model, data$values, variables, weight, seed, runtime)
     }
   })
   model$data <- data
-  model$fitting <- if (!is_bayes) "maximum likelihood" else "the posterior mean"
   model
 }
 
@@ -151,7 +165,7 @@ node_counts <- function(node, counts, model) {
   as.double(counts)
 }
 
-fit_regressions <- function(model, values, variables, weight, runtime) {
+fit_regressions <- function(model, values, variables, weight, seed, runtime) {
   fit <- cpp_fit_gaussians(
     model,
     values,
@@ -159,6 +173,7 @@ fit_regressions <- function(model, values, variables, weight, runtime) {
     variables$mean,
     variables$sd,
     weight,
+    seed,
     runtime
   )
   crowded <- weight == 0 & fit$samples < lengths(model$parents) + 2

@@ -6,7 +6,7 @@
 #' Both take the edges for causes. In a learned network the data often leave directions open, and an
 #' unmeasured cause can stand behind any edge, so treat the effects as hypotheses.
 #'
-#' @param model,x A [bn_model()].
+#' @param model,x A [bn_model()]. For an ensemble, see [averaging].
 #' @param do A list named by nodes, of the states or values that they are forced to.
 #' @param cause A string: the node that is forced.
 #' @param value The state, states or number that it is forced to. By default, each state in turn, or
@@ -59,10 +59,19 @@ bn_effects.default <- function(x, cause, ...) check_model(x)
 bn_effects.bn_model <- function(x, cause, value = NULL, ..., threads = NULL) {
   check_no_dots(...)
   check_model(x)
+  largest_first(effect_table(x, cause, value, threads))
+}
+
+largest_first <- function(effects) {
+  list2DF(lapply(effects, `[`, order(-signif(abs(effects$effect), 10))))
+}
+
+# In the order of the model's nodes and states.
+effect_table <- function(x, cause, value, threads) {
   check_node_name(cause)
   node <- check_nodes(cause, x, "cause")
   forcing <- function(value) stats::setNames(list(value), cause)
-  effects <- if (is_gaussian(x)) {
+  if (is_gaussian(x)) {
     before <- bn_most_probable(x)$value
     if (!is.null(value)) {
       check_number(value)
@@ -94,5 +103,4 @@ bn_effects.bn_model <- function(x, cause, value = NULL, ..., threads = NULL) {
       )
     }))
   }
-  list2DF(lapply(effects, `[`, order(-signif(abs(effects$effect), 10))))
 }

@@ -35,7 +35,7 @@
 #' message.
 #'
 #' @param data Data, as [bn_data()] takes them: all continuous or all discrete.
-#' @param search A [search][searches] or its name: `"order"`, `"hill_climb"`, `"tabu"` or
+#' @param search A [search][searches] or its name: `"order"`, `"hill_climb"`, `"tabu"`, `"exact"` or
 #'   `"sparse_candidate"`.
 #' @param score A [score][scores] or its name. The default is `"bge"` for continuous data and
 #'   `"bic"` for discrete data.

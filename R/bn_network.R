@@ -1,7 +1,7 @@
 # The learned network. What would go stale after an edit is in R attributes, which igraph drops.
 
 # In the order of Trace::Step in the core.
-trace_moves <- c("start", "sinks", "add", "remove", "reverse", "restore", "climb", "round")
+trace_moves <- c("start", "sinks", "add", "remove", "reverse", "restore", "climb", "round", "exact")
 
 new_bn_network <- function(result, data, problem, search) {
   nodes <- problem$constraints$nodes

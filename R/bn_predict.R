@@ -41,7 +41,13 @@ predict.bn_model <- function(
   threads = NULL
 ) {
   check_no_dots(...)
-  answers <- answer_rows(object, newdata, nodes, check_flag(uncertainty), threads)
+  prediction_frame(
+    answer_rows(object, newdata, nodes, check_flag(uncertainty), threads),
+    uncertainty
+  )
+}
+
+prediction_frame <- function(answers, uncertainty) {
   model <- answers$model
   targets <- answers$targets
   impossible <- which(answers$log_probability == -Inf)

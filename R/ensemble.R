@@ -1,11 +1,30 @@
 # What all ensembles of networks share. One is a list of the `data`, the `constraints`, whose
-# `nodes` number the variables, the `settings`, the `graphs` as lists of `from`, `to`, `sign` and
-# `compelled`, and the `edges` that bn_edges() gives.
+# `nodes` number the variables, the `settings`, the `edges` that bn_edges() gives and, unless it is
+# exact, its `graphs`. Each is a list of `from` and `to`, and in a bootstrap of `sign` and
+# `compelled` too.
 
 check_ensemble <- function(x) {
   if (!inherits(x, "bn_ensemble")) {
-    abort("{.arg x} must be a result of {.fn bn_bootstrap}, not {describe_value(x)}.")
+    abort(
+      "{.arg x} must be a result of {.fn bn_bootstrap}, {.fn bn_mcmc} or
+       {.fn bn_exact_posterior}, not {describe_value(x)}."
+    )
   }
+}
+
+check_members <- function(x) {
+  check_ensemble(x)
+  if (inherits(x, "bn_exact_posterior")) {
+    abort("The exact posterior holds no graphs. {.fn bn_mcmc} draws them from the same posterior.")
+  }
+}
+
+# Of each edge's effect, beside its target's other parents in `given`.
+edge_signs <- function(parts, edges, given, threads) {
+  data <- data_for_core(parts$data, parts$constraints$nodes)
+  with_runtime("Finding signs", threads, function(runtime) {
+    cpp_edge_signs(likelihood_problem(data, parts$constraints), edges, given, runtime)
+  })
 }
 
 # A search picks one DAG of a class at random, so only the class is evidence.

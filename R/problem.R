@@ -1,9 +1,9 @@
 # Data, score, prior and constraints as the core takes them. `...` goes to as_constraints().
 
-as_problem <- function(data, score, prior, ...) {
+as_problem <- function(data, score, prior, ..., defaults = search_scores) {
   variables <- usable_variables(data)
   type <- data_type(variables, data)
-  score <- as_score(score, type)
+  score <- as_score(score %||% defaults[[type]], type)
   prior <- as_prior(prior)
   constraints <- as_constraints(colnames(data), variables$name, ...)
   list(

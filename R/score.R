@@ -76,9 +76,11 @@ scores_for <- list(
   discrete = c("bic", "bdeu", "k2", "aic", "loglik")
 )
 
-# The first score for each type is its default.
+search_scores <- c(continuous = "bge", discrete = "bic")
+bayesian_scores <- c(continuous = "bge", discrete = "bdeu")
+
 as_score <- function(score, type) {
-  score <- as_settings(score %||% scores_for[[type]][1], "score", unique(unlist(scores_for)))
+  score <- as_settings(score, "score", unique(unlist(scores_for)))
   if (!score$name %in% scores_for[[type]]) {
     abort(c(
       "The score {few(score$name)} does not suit {type} data.",

@@ -1,7 +1,7 @@
 #' Searches
 #'
 #' How [bn_learn()] looks for the graph with the best score. Give one as a call or by its short
-#' name: `"tabu"` is `search_tabu()`. None is sure to find the best graph.
+#' name: `"tabu"` is `search_tabu()`. Only the exact one is sure to find the best graph.
 #'
 #' # Order search
 #' The default, and the one that finds the best graphs. It keeps the variables in an order, with
@@ -29,6 +29,11 @@
 #'
 #' Hill climbing and tabu search keep 16 bytes for each pair of a regulator and a variable, and
 #' refuse more than 200 million pairs.
+#'
+#' # Exact search
+#' Finds a best graph for certain, by dynamic programming over all sets of regulators (Silander and
+#' Myllymaki 2006). Time and memory double with each: 20 take under a second, and 25 some ten
+#' seconds and 0.5 GB; discrete data take longer. The limit is 26. Other variables add little.
 #'
 #' @param rounds A whole number: the least number of rounds. The default is 3 for a large network
 #'   and up to 24 for a small or discrete one. Up to 9 more follow while each adds 0.2% to the score
@@ -82,11 +87,18 @@ search_tabu <- function(tenure = 30, patience = 300) {
   )
 }
 
-plain_searches <- c("order", "hill_climb", "tabu")
+#' @rdname searches
+#' @export
+search_exact <- function() new_settings("search", "exact")
+
+plain_searches <- c("order", "hill_climb", "tabu", "exact")
 
 as_search <- function(search) as_settings(search, "search", c(plain_searches, "sparse_candidate"))
 
 search_for_core <- function(search, problem, known) {
+  if ("exact" %in% c(search$name, search[["search"]]$name)) {
+    check_exact_cost(problem, "The exact search", 26, 2, "Use the default search")
+  }
   if (search$name == "sparse_candidate") {
     return(c(method_for_core(search$search, problem), restriction_for_core(search, problem, known)))
   }

@@ -35,6 +35,7 @@ own_version <- function() getNamespaceVersion("bnmod")
 run_parts <- function(label, parts, order) {
   # The limit guards against sending data by accident.
   withr::local_options(future.globals.maxSize = Inf)
+  withr::local_preserve_seed() # Some backends draw random names for their jobs.
   cli::cli_progress_bar(label, total = length(parts))
   futures <- list()
   results <- vector("list", length(parts))

@@ -56,7 +56,8 @@ leads from a later tier to an earlier one. Variables in no tier are free.}
 is 1 for the bootstrap and 0.5 for subsamples.}
 
 \item{permutations}{A whole number of permuted data sets. The default is 10 for up to 50
-variables, and otherwise 3, or 2 with fewer than 100 replicates. With 0, \code{fdr} is \code{NA}.}
+variables, and otherwise 3, or 2 with fewer than 100 replicates. With 0, or if the search has
+fixed \code{candidates}, \code{fdr} is \code{NA}.}
 
 \item{threads}{A whole number of threads; see \link{bnmod-package} for the default.}
 }
@@ -77,7 +78,8 @@ that only genes like it suggest. The columns are:
 \item \code{probability}: the share with this direction. An edge whose direction a replicate cannot settle
 counts half each way, so the two directions add up to \code{adjacency}.
 \item \code{sign}: the commoner sign, as in \code{\link[=bn_learn]{bn_learn()}}, or else that of the correlation.
-\item \code{fdr}: the estimated share of false pairs among all with at least this \code{adjacency}.
+\item \code{fdr}: the estimated share of false pairs among all with at least this \code{adjacency}. Required
+edges are no discoveries, and have 0.
 \item \code{strength}: a score from 0 to 1 for ranking regulations, and no probability. It adds two things
 that hold in gene networks. A few regulators have most of the targets, so a pair's \code{adjacency}
 is shared between its directions in proportion to \code{probability} times the source's number of
@@ -108,7 +110,8 @@ that depend on each other indirectly. So a network is learned from all samples, 
 rebuilt from its parents there and its permuted residuals. (A discrete value is drawn from the
 samples with the same parents' states.) In such data every other edge is false. A
 permuted set gets fewer replicates than the data, which errs on the safe side: a fifth as many,
-or as many between them if there are more than five sets, and at least ten.
+or as many between them if there are more than five sets, and at least ten if the data have. With
+few pairs, which of them pass a given rate varies from seed to seed.
 
 At a threshold, \code{fdr} is the false pairs found in all permuted sets, plus their square root (a
 standard error) and one, over \code{permutations} times the pairs found in the data. Here "false"

@@ -21,8 +21,9 @@ default 30.}
 }
 \value{
 An undirected igraph with a vertex for every variable. An edge's \code{strength} is the mutual
-information or, for the lasso, the largest penalty at which one end chose the other; \code{mutual}
-says whether both did. The vertex attribute \code{k} is the number that the variable chose.
+information or, for the lasso, the penalty at which one end entered the other's path, to within
+10\%; \code{mutual} says whether both did. The vertex attribute \code{k} is the number that the variable
+chose.
 }
 \description{
 Chooses a few neighbours for each variable, and links two variables if either chose the other.
@@ -37,7 +38,8 @@ small. It is quick, but a variable's neighbours may all say the same thing.
 \code{method = "lasso"} estimates each variable's Markov blanket, so the data decide its size
 (Schmidt, Niculescu-Mizil and Murphy 2007). The variable is regressed on the others with glmnet.
 Each set of variables along the lasso's path is fitted again by least squares, and the one with
-the best BIC wins. It runs on the \link[=bnmod-package]{future plan}, if there is one.
+the best BIC wins; the path is left once a set is over twice as large as the best, plus eight. It
+runs on the \link[=bnmod-package]{future plan}, if there is one.
 
 Three things differ from the paper. A neighbour also pays the \code{log(m)} of \code{\link[=prior_sparse]{prior_sparse()}}, or
 chance would supply many. Discrete variables are regressed as indicators of their states, and not

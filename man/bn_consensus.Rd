@@ -16,7 +16,7 @@ bn_consensus(x, threshold = NULL, fdr = NULL)
 \method{plot}{bn_ensemble}(x, threshold = NULL, fdr = NULL, ...)
 }
 \arguments{
-\item{x}{A result of \code{\link[=bn_bootstrap]{bn_bootstrap()}}.}
+\item{x}{A result of \code{\link[=bn_bootstrap]{bn_bootstrap()}}, \code{\link[=bn_mcmc]{bn_mcmc()}} or \code{\link[=bn_exact_posterior]{bn_exact_posterior()}}.}
 
 \item{threshold}{A number from 0 to 1: the least \code{adjacency}. The default is 0.5, or none if
 \code{fdr} is given.}

@@ -7,7 +7,7 @@
 bn_edges(x, ...)
 }
 \arguments{
-\item{x}{A result of \code{\link[=bn_learn]{bn_learn()}}, \code{\link[=bn_bootstrap]{bn_bootstrap()}} or \code{\link[=mn_learn]{mn_learn()}}, or any igraph with named
+\item{x}{A result of \code{\link[=bn_learn]{bn_learn()}} or \code{\link[=mn_learn]{mn_learn()}}, an ensemble, or any igraph with named
 vertices.}
 
 \item{...}{Must be empty.}
@@ -17,7 +17,8 @@ A data frame with a row for every edge, strongest first. Its columns are \code{f
 \code{strength}, and then the other edge attributes: \code{sign} and \code{compelled} for a learned network,
 as \code{\link[=bn_learn]{bn_learn()}} describes them. \code{strength} is \code{NA} if the graph has none.
 
-An ensemble has the columns that \code{\link[=bn_bootstrap]{bn_bootstrap()}} describes.
+An ensemble adds \code{probability} and \code{adjacency}; see \code{\link[=bn_bootstrap]{bn_bootstrap()}}, \code{\link[=bn_mcmc]{bn_mcmc()}} or
+\code{\link[=bn_exact_posterior]{bn_exact_posterior()}}.
 
 A module network has an edge from each regulator to every gene of its module, with the
 \code{strength} and \code{sign} of \code{\link[=mn_regulators]{mn_regulators()}}, and the \code{module}. Among equal strengths, the

@@ -16,7 +16,7 @@ bn_features(
 bn_graphs(x, which = NULL)
 }
 \arguments{
-\item{x}{A result of \code{\link[=bn_bootstrap]{bn_bootstrap()}}.}
+\item{x}{A result of \code{\link[=bn_bootstrap]{bn_bootstrap()}} or \code{\link[=bn_mcmc]{bn_mcmc()}}.}
 
 \item{feature}{\code{"blanket"}, \code{"ancestor"}, or a function that takes an igraph and returns logicals
 or numbers, always as many.}
@@ -35,7 +35,8 @@ default is all.}
 without the pairs that never have the feature. More than 50 million rows are refused. For a
 function, the mean of its values.
 
-\code{bn_graphs()}: a list of igraphs, whose edges have the \code{sign} and \code{compelled} of \code{\link[=bn_learn]{bn_learn()}}.
+\code{bn_graphs()}: a list of igraphs. Those of a bootstrap have the \code{sign} and \code{compelled} of
+\code{\link[=bn_learn]{bn_learn()}}.
 }
 \description{
 \code{bn_features()} says how often a feature holds among an ensemble's networks, and \code{bn_graphs()}

@@ -13,7 +13,7 @@ bn_effects(x, cause, ...)
 \method{bn_effects}{bn_model}(x, cause, value = NULL, ..., threads = NULL)
 }
 \arguments{
-\item{model, x}{A \code{\link[=bn_model]{bn_model()}}.}
+\item{model, x}{A \code{\link[=bn_model]{bn_model()}}. For an ensemble, see \link{averaging}.}
 
 \item{do}{A list named by nodes, of the states or values that they are forced to.}
 

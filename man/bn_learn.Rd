@@ -21,7 +21,7 @@ bn_learn(
 \arguments{
 \item{data}{Data, as \code{\link[=bn_data]{bn_data()}} takes them: all continuous or all discrete.}
 
-\item{search}{A \link[=searches]{search} or its name: \code{"order"}, \code{"hill_climb"}, \code{"tabu"} or
+\item{search}{A \link[=searches]{search} or its name: \code{"order"}, \code{"hill_climb"}, \code{"tabu"}, \code{"exact"} or
 \code{"sparse_candidate"}.}
 
 \item{score}{A \link[=scores]{score} or its name. The default is \code{"bge"} for continuous data and

@@ -5,6 +5,7 @@
 \alias{search_order}
 \alias{search_hill_climb}
 \alias{search_tabu}
+\alias{search_exact}
 \title{Searches}
 \usage{
 search_order(rounds = NULL, thorough = TRUE)
@@ -12,6 +13,8 @@ search_order(rounds = NULL, thorough = TRUE)
 search_hill_climb(restarts = 0, perturbations = 20)
 
 search_tabu(tenure = 30, patience = 300)
+
+search_exact()
 }
 \arguments{
 \item{rounds}{A whole number: the least number of rounds. The default is 3 for a large network
@@ -35,7 +38,7 @@ Search settings, of class \code{bn_search}.
 }
 \description{
 How \code{\link[=bn_learn]{bn_learn()}} looks for the graph with the best score. Give one as a call or by its short
-name: \code{"tabu"} is \code{search_tabu()}. None is sure to find the best graph.
+name: \code{"tabu"} is \code{search_tabu()}. Only the exact one is sure to find the best graph.
 }
 \section{Order search}{
 The default, and the one that finds the best graphs. It keeps the variables in an order, with
@@ -65,6 +68,12 @@ returns the best graph that it saw.
 
 Hill climbing and tabu search keep 16 bytes for each pair of a regulator and a variable, and
 refuse more than 200 million pairs.
+}
+
+\section{Exact search}{
+Finds a best graph for certain, by dynamic programming over all sets of regulators (Silander and
+Myllymaki 2006). Time and memory double with each: 20 take under a second, and 25 some ten
+seconds and 0.5 GB; discrete data take longer. The limit is 26. Other variables add little.
 }
 
 \examples{

@@ -137,16 +137,29 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_lend_evidence
-Rcpp::List cpp_lend_evidence(const Rcpp::List& problem, const Rcpp::List& own, const Rcpp::List& neighbours, int extra, const Rcpp::List& runtime);
-RcppExport SEXP _bnmod_cpp_lend_evidence(SEXP problemSEXP, SEXP ownSEXP, SEXP neighboursSEXP, SEXP extraSEXP, SEXP runtimeSEXP) {
+Rcpp::List cpp_lend_evidence(const Rcpp::List& constraints, const Rcpp::List& own, const Rcpp::List& neighbours, int extra, const Rcpp::List& runtime);
+RcppExport SEXP _bnmod_cpp_lend_evidence(SEXP constraintsSEXP, SEXP ownSEXP, SEXP neighboursSEXP, SEXP extraSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type constraints(constraintsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type own(ownSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type neighbours(neighboursSEXP);
     Rcpp::traits::input_parameter< int >::type extra(extraSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_lend_evidence(problem, own, neighbours, extra, runtime));
+    rcpp_result_gen = Rcpp::wrap(cpp_lend_evidence(constraints, own, neighbours, extra, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_edge_signs
+std::vector<int> cpp_edge_signs(const Rcpp::List& problem, const Rcpp::List& edges, const Rcpp::List& given, const Rcpp::List& runtime);
+RcppExport SEXP _bnmod_cpp_edge_signs(SEXP problemSEXP, SEXP edgesSEXP, SEXP givenSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type edges(edgesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type given(givenSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_edge_signs(problem, edges, given, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -292,6 +305,31 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_run_chains
+Rcpp::List cpp_run_chains(const Rcpp::List& problem, const Rcpp::List& plan, const std::vector<int>& numbers, const Rcpp::List& states, const Rcpp::List& runtime);
+RcppExport SEXP _bnmod_cpp_run_chains(SEXP problemSEXP, SEXP planSEXP, SEXP numbersSEXP, SEXP statesSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type numbers(numbersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type states(statesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_run_chains(problem, plan, numbers, states, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_exact_posterior
+Rcpp::List cpp_exact_posterior(const Rcpp::List& problem, const Rcpp::List& runtime);
+RcppExport SEXP _bnmod_cpp_exact_posterior(SEXP problemSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_exact_posterior(problem, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_check_model
 Rcpp::IntegerVector cpp_check_model(const Rcpp::List& model);
 RcppExport SEXP _bnmod_cpp_check_model(SEXP modelSEXP) {
@@ -313,8 +351,8 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_fit_tables
-Rcpp::List cpp_fit_tables(const Rcpp::List& model, const Rcpp::List& factors, int rows, const Rcpp::IntegerVector& columns, const Rcpp::List& pseudo_counts, const Rcpp::List& runtime);
-RcppExport SEXP _bnmod_cpp_fit_tables(SEXP modelSEXP, SEXP factorsSEXP, SEXP rowsSEXP, SEXP columnsSEXP, SEXP pseudo_countsSEXP, SEXP runtimeSEXP) {
+Rcpp::List cpp_fit_tables(const Rcpp::List& model, const Rcpp::List& factors, int rows, const Rcpp::IntegerVector& columns, const Rcpp::List& pseudo_counts, int seed, const Rcpp::List& runtime);
+RcppExport SEXP _bnmod_cpp_fit_tables(SEXP modelSEXP, SEXP factorsSEXP, SEXP rowsSEXP, SEXP columnsSEXP, SEXP pseudo_countsSEXP, SEXP seedSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
@@ -322,14 +360,15 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type columns(columnsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type pseudo_counts(pseudo_countsSEXP);
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_fit_tables(model, factors, rows, columns, pseudo_counts, runtime));
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_tables(model, factors, rows, columns, pseudo_counts, seed, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_fit_gaussians
-Rcpp::List cpp_fit_gaussians(const Rcpp::List& model, const Rcpp::NumericMatrix& values, const Rcpp::IntegerVector& columns, const Rcpp::NumericVector& means, const Rcpp::NumericVector& sds, double weight, const Rcpp::List& runtime);
-RcppExport SEXP _bnmod_cpp_fit_gaussians(SEXP modelSEXP, SEXP valuesSEXP, SEXP columnsSEXP, SEXP meansSEXP, SEXP sdsSEXP, SEXP weightSEXP, SEXP runtimeSEXP) {
+Rcpp::List cpp_fit_gaussians(const Rcpp::List& model, const Rcpp::NumericMatrix& values, const Rcpp::IntegerVector& columns, const Rcpp::NumericVector& means, const Rcpp::NumericVector& sds, double weight, int seed, const Rcpp::List& runtime);
+RcppExport SEXP _bnmod_cpp_fit_gaussians(SEXP modelSEXP, SEXP valuesSEXP, SEXP columnsSEXP, SEXP meansSEXP, SEXP sdsSEXP, SEXP weightSEXP, SEXP seedSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
@@ -338,8 +377,9 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type means(meansSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type sds(sdsSEXP);
     Rcpp::traits::input_parameter< double >::type weight(weightSEXP);
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_fit_gaussians(model, values, columns, means, sds, weight, runtime));
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_gaussians(model, values, columns, means, sds, weight, seed, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -437,6 +477,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnmod_cpp_tally_feature", (DL_FUNC) &_bnmod_cpp_tally_feature, 7},
     {"_bnmod_cpp_orient_links", (DL_FUNC) &_bnmod_cpp_orient_links, 3},
     {"_bnmod_cpp_lend_evidence", (DL_FUNC) &_bnmod_cpp_lend_evidence, 5},
+    {"_bnmod_cpp_edge_signs", (DL_FUNC) &_bnmod_cpp_edge_signs, 4},
     {"_bnmod_cpp_find_cycle", (DL_FUNC) &_bnmod_cpp_find_cycle, 2},
     {"_bnmod_cpp_open_path", (DL_FUNC) &_bnmod_cpp_open_path, 5},
     {"_bnmod_cpp_compelled", (DL_FUNC) &_bnmod_cpp_compelled, 2},
@@ -448,10 +489,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnmod_cpp_trace_tree", (DL_FUNC) &_bnmod_cpp_trace_tree, 6},
     {"_bnmod_cpp_learn", (DL_FUNC) &_bnmod_cpp_learn, 2},
     {"_bnmod_cpp_family_scores", (DL_FUNC) &_bnmod_cpp_family_scores, 3},
+    {"_bnmod_cpp_run_chains", (DL_FUNC) &_bnmod_cpp_run_chains, 5},
+    {"_bnmod_cpp_exact_posterior", (DL_FUNC) &_bnmod_cpp_exact_posterior, 2},
     {"_bnmod_cpp_check_model", (DL_FUNC) &_bnmod_cpp_check_model, 1},
     {"_bnmod_cpp_parameter_counts", (DL_FUNC) &_bnmod_cpp_parameter_counts, 1},
-    {"_bnmod_cpp_fit_tables", (DL_FUNC) &_bnmod_cpp_fit_tables, 6},
-    {"_bnmod_cpp_fit_gaussians", (DL_FUNC) &_bnmod_cpp_fit_gaussians, 7},
+    {"_bnmod_cpp_fit_tables", (DL_FUNC) &_bnmod_cpp_fit_tables, 7},
+    {"_bnmod_cpp_fit_gaussians", (DL_FUNC) &_bnmod_cpp_fit_gaussians, 8},
     {"_bnmod_cpp_simulate", (DL_FUNC) &_bnmod_cpp_simulate, 4},
     {"_bnmod_cpp_normalize_tables", (DL_FUNC) &_bnmod_cpp_normalize_tables, 3},
     {"_bnmod_cpp_read_network", (DL_FUNC) &_bnmod_cpp_read_network, 2},

@@ -33,8 +33,5 @@ Rcpp::List cpp_most_informative(const Rcpp::List& problem, const std::vector<int
   using namespace bnmod;
   Runtime core_runtime = as_runtime(runtime);
   Problem core_problem = as_problem(problem, core_runtime);
-  const Neighbours neighbours = most_informative(core_problem, sizes, core_runtime);
-  Rcpp::List edges = as_edge_list(neighbours.variables);
-  edges["information"] = flatten(neighbours.information);
-  return edges;
+  return as_edge_list(most_informative(core_problem, sizes, core_runtime));
 }

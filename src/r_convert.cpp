@@ -86,6 +86,29 @@ Rcpp::List as_edge_list(const ParentSets& parents) {
   return Rcpp::List::create(Rcpp::Named("from") = from, Rcpp::Named("to") = to);
 }
 
+WeightedParents as_weighted_parents(const Rcpp::List& edges, int regulators, int variables) {
+  const std::vector<int> from = zero_based(edges["from"], regulators);
+  const std::vector<int> to = zero_based(edges["to"], variables);
+  const Rcpp::NumericVector value = edges["value"];
+  WeightedParents parents(variables);
+  for (int i = 0; i < length(from); ++i) parents[to.at(i)].push_back({from[i], value.at(i)});
+  return parents;
+}
+
+Rcpp::List as_edge_list(const WeightedParents& parents) {
+  ParentSets sets(parents.size());
+  std::vector<double> values;
+  for (int child = 0; child < length(parents); ++child) {
+    for (const auto& [parent, value] : parents[child]) {
+      sets[child].push_back(parent);
+      values.push_back(value);
+    }
+  }
+  Rcpp::List edges = as_edge_list(sets);
+  edges["value"] = values;
+  return edges;
+}
+
 template <typename T>
 Columns<const T> as_columns(SEXP values, const Rcpp::IntegerVector& columns, int rows) {
   const bool is_list = TYPEOF(values) == VECSXP;
@@ -176,12 +199,14 @@ Problem as_problem(const Rcpp::List& problem, Runtime& runtime) {
 
 SearchSettings as_search(const Rcpp::List& search, int variables) {
   using Method = SearchSettings::Method;
-  SearchSettings settings{
-      Rcpp::as<std::string>(search["name"]) == "order" ? Method::kOrder : Method::kClimb,
-      {search["rounds"], search["extra_rounds"], search["thorough"]},
-      {search["patience"], search["tenure"], search["restarts"], search["perturbations"],
-       as_seed(search["seed"]), true},
-      std::nullopt};
+  const std::string name = search["name"];
+  SearchSettings settings{name == "order"   ? Method::kOrder
+                          : name == "exact" ? Method::kExact
+                                            : Method::kClimb,
+                          {search["rounds"], search["extra_rounds"], search["thorough"]},
+                          {search["patience"], search["tenure"], search["restarts"],
+                           search["perturbations"], as_seed(search["seed"]), true},
+                          std::nullopt};
   if (!search.containsElementNamed("measure")) return settings;
   settings.sparse = {
       static_cast<SparseCandidateSettings::Measure>(Rcpp::as<int>(search["measure"]) - 1),

@@ -17,6 +17,10 @@ ParentSets as_parent_sets(const Rcpp::List& edges, int variables);
 // Ordered by child and then by parent.
 Rcpp::List as_edge_list(const ParentSets& parents);
 
+// The same with a `value` for each edge. Parents are below `regulators`.
+WeightedParents as_weighted_parents(const Rcpp::List& edges, int regulators, int variables);
+Rcpp::List as_edge_list(const WeightedParents& parents);
+
 // Checks that a model is whole, since a user may have edited it. Without `needs_parameters`, only
 // its graph and states are read.
 Model as_model(const Rcpp::List& model, bool needs_parameters = true);

@@ -1,7 +1,6 @@
-#include "r_ensemble.h"
-
 #include "core/error.h"
 #include "graph/consensus.h"
+#include "r_convert.h"
 #include "r_runtime.h"
 #include "search/bootstrap.h"
 #include "search/regulation.h"
@@ -9,37 +8,27 @@
 namespace bnmod {
 namespace {
 
-// Without `uses_classes`, every edge counts as directed.
+// Without `uses_classes`, only `from` and `to` are read, and every edge counts as directed.
 std::vector<MarkedGraph> as_marked_graphs(const Rcpp::List& graphs, int nodes, bool uses_classes) {
   std::vector<MarkedGraph> result(graphs.size());
   for (int g = 0; g < length(graphs); ++g) {
     const Rcpp::List graph = graphs[g];
     const std::vector<int> from = zero_based(graph["from"], nodes);
-    const std::vector<int> to = zero_based(graph["to"], nodes);
-    const Rcpp::IntegerVector sign = graph["sign"];
-    const Rcpp::LogicalVector compelled = graph["compelled"];
     const int count = length(from);
-    if (length(to) != count || length(sign) != count || length(compelled) != count) {
-      throw Refusal("The stored graphs have been edited.");
-    }
+    const auto whole = [count](auto column) {
+      if (length(column) != count) throw Refusal("The stored graphs have been edited.");
+      return column;
+    };
+    const std::vector<int> to = whole(zero_based(graph["to"], nodes));
     result[g].resize(count);
-    for (int i = 0; i < count; ++i) {
-      result[g][i] = {from[i], to[i], sign[i], !uses_classes || compelled[i] != 0};
-    }
+    for (int i = 0; i < count; ++i) result[g][i] = {from[i], to[i], 0, true};
+    if (!uses_classes) continue;
+    const auto sign = whole(Rcpp::IntegerVector(graph["sign"]));
+    const auto compelled = whole(Rcpp::LogicalVector(graph["compelled"]));
+    for (int i = 0; i < count; ++i) result[g][i] = {from[i], to[i], sign[i], compelled[i] != 0};
   }
   return result;
 }
-
-EvidenceByTarget as_evidence(const Rcpp::List& edges, int nodes) {
-  const std::vector<int> from = zero_based(edges["from"], nodes);
-  const std::vector<int> to = zero_based(edges["to"], nodes);
-  const Rcpp::NumericVector value = edges["value"];
-  EvidenceByTarget evidence(nodes);
-  for (int i = 0; i < length(from); ++i) evidence[to.at(i)].push_back({from[i], value.at(i)});
-  return evidence;
-}
-
-}  // namespace
 
 Rcpp::List as_graph_list(const std::vector<MarkedGraph>& graphs) {
   Rcpp::List result(graphs.size());
@@ -63,6 +52,7 @@ Rcpp::List as_graph_list(const std::vector<MarkedGraph>& graphs) {
   return result;
 }
 
+}  // namespace
 }  // namespace bnmod
 
 // `task` comes from learning_task() in R.
@@ -131,34 +121,36 @@ std::vector<int> cpp_orient_links(const Rcpp::List& links, int decided, int node
   return outcomes;
 }
 
-// `own` and `neighbours` have `from`, `to` and `value`. A pair that `own` lacks gets the `sign` of
-// its marginal dependence, and any other NA.
+// `own`, `neighbours` and the result have `from`, `to` and `value`.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_lend_evidence(const Rcpp::List& problem, const Rcpp::List& own,
+Rcpp::List cpp_lend_evidence(const Rcpp::List& constraints, const Rcpp::List& own,
                              const Rcpp::List& neighbours, int extra, const Rcpp::List& runtime) {
   using namespace bnmod;
   Runtime core_runtime = as_runtime(runtime);
+  const Constraints rules = as_constraints(constraints);
+  const int count = rules.variables();
+  return as_edge_list(lend_evidence(as_weighted_parents(own, count, count),
+                                    as_weighted_parents(neighbours, count, count), rules, extra,
+                                    core_runtime));
+}
+
+// The sign of each edge's effect, with its child's other parents in `given` held fixed.
+// [[Rcpp::export(rng = false)]]
+std::vector<int> cpp_edge_signs(const Rcpp::List& problem, const Rcpp::List& edges,
+                                const Rcpp::List& given, const Rcpp::List& runtime) {
+  using namespace bnmod;
+  Runtime core_runtime = as_runtime(runtime);
   Problem core_problem = as_problem(problem, core_runtime);
-  const int count = core_problem.variables();
-  const EvidenceByTarget before = as_evidence(own, count);
-  const EvidenceByTarget after = lend_evidence(before, as_evidence(neighbours, count),
-                                               core_problem.constraints(), extra, core_runtime);
+  const std::vector<int> from = zero_based(edges["from"], core_problem.regulators());
+  const std::vector<int> to = zero_based(edges["to"], core_problem.variables());
+  const ParentSets others = as_parent_sets(given, core_problem.variables());
   core_problem.score().prepare_screening(core_problem.regulators(), core_runtime);
-  ParentSets regulators(count);
-  std::vector<std::vector<double>> values(count);
-  std::vector<std::vector<int>> signs(count);
-  const int unknown = NA_INTEGER;
-  core_runtime.for_each(count, [&](int target, int /*worker*/) {
-    for (const auto& [regulator, value] : after[target]) {
-      const bool is_new = signs[target].size() >= before[target].size();
-      regulators[target].push_back(regulator);
-      values[target].push_back(value);
-      signs[target].push_back(is_new ? core_problem.score().describe(target, {regulator}).signs[0]
-                                     : unknown);
-    }
+  std::vector<int> signs(from.size());
+  core_runtime.for_each(length(from), [&](int i, int /*worker*/) {
+    std::vector<int> parents = others[to[i]];
+    if (contains(parents, from[i])) erase(parents, from[i]);
+    parents.push_back(from[i]);
+    signs[i] = core_problem.score().describe(to[i], parents).signs.back();
   });
-  Rcpp::List edges = as_edge_list(regulators);
-  edges["value"] = flatten(values);
-  edges["sign"] = flatten(signs);
-  return edges;
+  return signs;
 }

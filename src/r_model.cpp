@@ -54,11 +54,12 @@ std::vector<double> cpp_parameter_counts(const Rcpp::List& model) {
   return counts;
 }
 
-// Each of `pseudo_counts` has one number for all of its node's cells, or one for each.
+// Each of `pseudo_counts` has one number for all of its node's cells, or one for each. Here and
+// below, a positive seed asks for a draw from the posterior.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_fit_tables(const Rcpp::List& model, const Rcpp::List& factors, int rows,
                           const Rcpp::IntegerVector& columns, const Rcpp::List& pseudo_counts,
-                          const Rcpp::List& runtime) {
+                          int seed, const Rcpp::List& runtime) {
   using namespace bnmod;
   const Model network = as_model(model, false);
   const Columns<const int> data = as_columns<int>(factors, columns, rows);
@@ -73,7 +74,8 @@ Rcpp::List cpp_fit_tables(const Rcpp::List& model, const Rcpp::List& factors, in
       tables[node][cell] = counts[area(cell, step)];
   }
   as_runtime(runtime).for_each(network.size(), [&](int node, int /*worker*/) {
-    fit_table(network, node, data, tables[node]);
+    Random random = Random(seed).task(node);
+    fit_table(network, node, data, seed > 0 ? &random : nullptr, tables[node]);
   });
   return result;
 }
@@ -81,7 +83,7 @@ Rcpp::List cpp_fit_tables(const Rcpp::List& model, const Rcpp::List& factors, in
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_fit_gaussians(const Rcpp::List& model, const Rcpp::NumericMatrix& values,
                              const Rcpp::IntegerVector& columns, const Rcpp::NumericVector& means,
-                             const Rcpp::NumericVector& sds, double weight,
+                             const Rcpp::NumericVector& sds, double weight, int seed,
                              const Rcpp::List& runtime) {
   using namespace bnmod;
   const Model network = as_model(model, false);
@@ -93,7 +95,9 @@ Rcpp::List cpp_fit_gaussians(const Rcpp::List& model, const Rcpp::NumericMatrix&
       network.size(), [&](int node) { return network.parameter_count(node); }, parameters);
   std::vector<int> samples(network.size());
   as_runtime(runtime).for_each(network.size(), [&](int node, int /*worker*/) {
-    samples[node] = fit_gaussian(network, node, data, moments, weight, parameters[node]);
+    Random random = Random(seed).task(node);
+    samples[node] = fit_gaussian(network, node, data, moments, weight, seed > 0 ? &random : nullptr,
+                                 parameters[node]);
   });
   return Rcpp::List::create(Rcpp::Named("parameters") = result, Rcpp::Named("samples") = samples);
 }

@@ -5,55 +5,16 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstring>
 #include <limits>
 
 #include "core/containers.h"
+#include "core/kernel_math.h"
+#include "core/kernel_subsets.h"
 #include "core/kernels.h"
 #include "core/random.h"
 
 namespace bnmod {
 namespace {
-
-using Doubles = double __attribute__((vector_size(BNMOD_VECTOR_BYTES)));
-using Floats = float __attribute__((vector_size(BNMOD_VECTOR_BYTES)));
-using FloatBits = std::uint32_t __attribute__((vector_size(BNMOD_VECTOR_BYTES)));
-using Words = std::uint64_t __attribute__((vector_size(BNMOD_VECTOR_BYTES)));
-constexpr int kLanes = BNMOD_VECTOR_BYTES / sizeof(double);
-
-template <typename Vector = Doubles, typename T>
-BNMOD_TARGET inline Vector load(const T* from) {
-  Vector value;
-  std::memcpy(&value, from, sizeof(value));
-  return value;
-}
-
-template <typename Vector, typename T>
-BNMOD_TARGET inline void store(T* to, Vector value) {
-  std::memcpy(to, &value, sizeof(value));
-}
-
-BNMOD_TARGET inline Doubles splat(double value) { return value - Doubles{}; }
-
-// With x = 2^e * m and m within a factor sqrt(2) of 1, log x = e log 2 + 2 atanh((m - 1) / (m +
-// 1)), and ten terms of the series reach double precision. x must be positive and normal.
-BNMOD_TARGET inline Doubles logarithm(Doubles x) {
-  constexpr std::uint64_t kOne = 0x3ff0000000000000ULL;
-  constexpr std::uint64_t kRootHalf = 0x3fe6a09e667f3bcdULL;
-  constexpr std::uint64_t kTwoToThe52 = 0x4330000000000000ULL;
-  constexpr std::uint64_t kMantissa = 0x000fffffffffffffULL;
-  const Words bits = reinterpret_cast<Words>(x) + (kOne - kRootHalf);
-  const Doubles e = reinterpret_cast<Doubles>((bits >> 52U) | kTwoToThe52) - (0x1p52 + 1023);
-  const auto m = reinterpret_cast<Doubles>((bits & kMantissa) + kRootHalf);
-  const Doubles s = (m - 1) / (m + 1);
-  const Doubles z = s * s;
-  const Doubles z2 = z * z;
-  const Doubles z4 = z2 * z2;
-  const Doubles head = (2.0 + z * (2.0 / 3)) + z2 * (2.0 / 5 + z * (2.0 / 7));
-  const Doubles middle = (2.0 / 9 + z * (2.0 / 11)) + z2 * (2.0 / 13 + z * (2.0 / 15));
-  const Doubles tail = 2.0 / 17 + z * (2.0 / 19);
-  return e * 0.6931471805599453 + s * (head + z4 * (middle + z4 * tail));
-}
 
 // Six rows by two vectors of sums fill the registers; a panel of this depth stays in the first
 // cache.
@@ -390,7 +351,13 @@ inline Kernels compiled_kernels(const char* name) {
           uniform_stream,
           range,
           spread,
-          are_finite};
+          are_finite,
+          score_subsets,
+          tilt,
+          exponentiate,
+          signed_exponentials,
+          merge_rows,
+          merge_subsets};
 }
 
 }  // namespace

@@ -45,6 +45,23 @@ struct GainFormula {
   double remove_slope;
 };
 
+// Regresses the last of pool + 1 variables on every subset of the others, whose bit i says whether
+// it has variable i. A subset of k scores
+//   constants[k] - slopes[k] * log(max(residual, floor)) - determinant_weight * log determinant,
+// or minus infinity if one of its pivots is at most `floor`.
+struct SubsetRegressions {
+  const double* matrix;  // Only its lower triangle is read.
+  int stride;
+  int pool;
+  const double* constants;
+  const double* slopes;
+  double determinant_weight;
+  double floor;
+  double* work;
+
+  static constexpr int work_size(int pool) { return (6 << pool) + 16 * (pool + 2) * (pool + 2); }
+};
+
 // Up to 64 samples: those of one word of a bitset that the mask selects.
 struct MaskedWord {
   std::uint64_t mask;
@@ -128,6 +145,23 @@ struct Kernels {
   Spread (*spread)(const double* values, int count, const Range& range, double centre,
                    double scale);
   bool (*are_finite)(const double* values, int count);
+
+  // The rest work on tables over subsets, whose sizes and widths are powers of two from
+  // kRowMultiple.
+  void (*score_subsets)(const SubsetRegressions& job, double* out);
+  // values[s] = beta * values[s] + the sum of the bonuses of s's bits; peaks[i] = the largest value
+  // with s % width = i.
+  void (*tilt)(double* values, int size, double beta, const double* bonuses, int width,
+               double* peaks);
+  // values[s] = exp(values[s] - shifts[s % width]), or 0 if both are minus infinity; sums[i] =
+  // their sum over s % width = i.
+  void (*exponentiate)(double* values, int size, const double* shifts, int width, double* sums);
+  // values[s] = signs[s] * exp(values[s] + offset). Returns their sum.
+  double (*signed_exponentials)(double* values, int size, double offset, const double* signs);
+  // to[s] = the larger of from[s] and to[s], or the log of the sum of their exponentials.
+  void (*merge_rows)(const double* from, double* to, int size, bool is_sum);
+  // The same of each entry's subsets.
+  void (*merge_subsets)(double* table, int size, bool is_sum);
 };
 
 const Kernels& kernels();

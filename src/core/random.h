@@ -1,6 +1,7 @@
 // Random streams that give the same numbers with every compiler and thread count.
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <utility>
@@ -32,10 +33,11 @@ class Random {
   // An independent stream for one task. It does not advance this one.
   [[nodiscard]] Random task(std::uint64_t index) const { return Random(state_ ^ scramble(index)); }
 
+  std::uint64_t bits() { return scramble(state_++); }
+
   // Uniform on the open interval (0, 1).
   double uniform() {
-    return (static_cast<double>(static_cast<std::int64_t>(scramble(state_++) >> 12U)) + 0.5) *
-           0x1p-52;
+    return (static_cast<double>(static_cast<std::int64_t>(bits() >> 12U)) + 0.5) * 0x1p-52;
   }
 
   int below(int bound) { return static_cast<int>(uniform() * bound); }
@@ -61,6 +63,24 @@ class Random {
       const double scale = std::sqrt(-2 * std::log(square) / square);
       out[i] *= scale;
       out[i + 1] *= scale;
+    }
+  }
+
+  double normal() {
+    std::array<double, 2> pair{};
+    fill_normal(pair.data(), 2);
+    return pair[0];
+  }
+
+  // With scale 1, by the method of Marsaglia and Tsang (2000).
+  double gamma(double shape) {
+    const double boost = shape < 1 ? std::pow(uniform(), 1 / shape) : 1;
+    const double d = (shape < 1 ? shape + 1 : shape) - 1.0 / 3;
+    while (true) {
+      const double x = normal();
+      const double v = std::pow(1 + x / std::sqrt(9 * d), 3);
+      if (v > 0 && std::log(uniform()) < x * x / 2 + d * (1 - v + std::log(v)))
+        return boost * d * v;
     }
   }
 

@@ -33,6 +33,7 @@ std::vector<const double*> ContinuousData::pointers(const std::vector<int>& vari
 }
 
 void ContinuousData::cache_correlations(int regulators, Runtime& runtime) {
+  if (cached_regulators_ == regulators) return;
   constexpr int kBlock = 144;  // A whole number of kernel tiles either way.
   const int stride = padded(regulators);
   cache_.assign(area(variables(), stride), 0);

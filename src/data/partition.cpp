@@ -8,11 +8,19 @@
 namespace bnmod {
 
 void Partition::build(const DiscreteData& data, int child, const std::vector<int>& parents) {
+  reset(data);
+  for (const int parent : parents) refine(*this, data, parent);
+  refine(*this, data, child);
+  count_cells();
+}
+
+void Partition::reset(const DiscreteData& data) {
   if (length(words_) < data.words()) words_.resize(data.words());
   for (int word = 0; word < data.words(); ++word) words_[word] = {~std::uint64_t{0}, word};
   cell_starts_ = {0, data.words()};
-  for (const int parent : parents) split(data, parent);
-  split(data, child);
+}
+
+void Partition::count_cells() {
   sizes_.resize(cells());
   for (int cell = 0; cell < cells(); ++cell) {
     sizes_[cell] = kernels().count_samples(&words_[cell_starts_[cell]],
@@ -20,18 +28,19 @@ void Partition::build(const DiscreteData& data, int child, const std::vector<int
   }
 }
 
-void Partition::split(const DiscreteData& data, int variable) {
+void Partition::refine(const Partition& coarser, const DiscreteData& data, int variable) {
+  const std::vector<int>& starts = coarser.cell_starts_;
   // No entry is empty, so there are no more than samples. The loop writes one past the last.
   const std::size_t most =
-      std::min(area(cell_starts_.back(), data.states(variable)), area(1, data.samples())) + 1;
+      std::min(area(starts.back(), data.states(variable)), area(1, data.samples())) + 1;
   if (spare_words_.size() < most) spare_words_.resize(most);
   spare_starts_.assign(1, 0);
   configurations_.assign(1, 0);
   MaskedWord* out = spare_words_.data();
   int used = 0;
-  for (int cell = 0; cell < cells(); ++cell) {
-    const MaskedWord* first = &words_[cell_starts_[cell]];
-    const MaskedWord* last = words_.data() + cell_starts_[cell + 1];
+  for (int cell = 0; cell < coarser.cells(); ++cell) {
+    const MaskedWord* first = &coarser.words_[starts[cell]];
+    const MaskedWord* last = coarser.words_.data() + starts[cell + 1];
     for (int state = 0; state < data.states(variable); ++state) {
       const std::uint64_t* bits = data.bits(variable, state);
       for (const MaskedWord* entry = first; entry != last; ++entry) {

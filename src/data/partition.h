@@ -16,6 +16,12 @@ class Partition {
   // The cells of one parent configuration are consecutive.
   void build(const DiscreteData& data, int child, const std::vector<int>& parents);
 
+  // The steps of build(), for sharing between families: one cell of all samples; another
+  // partition's cells, which become the configurations, split by a variable; and the sizes.
+  void reset(const DiscreteData& data);
+  void refine(const Partition& coarser, const DiscreteData& data, int variable);
+  void count_cells();
+
   [[nodiscard]] int cells() const { return length(cell_starts_) - 1; }
   // The first cell of each configuration, and one past the end.
   [[nodiscard]] const std::vector<int>& configuration_starts() const { return configurations_; }
@@ -40,8 +46,6 @@ class Partition {
                 std::vector<Stratified>& out) const;
 
  private:
-  void split(const DiscreteData& data, int variable);
-
   std::vector<MaskedWord> words_;
   std::vector<int> cell_starts_;
   std::vector<int> configurations_;

@@ -8,6 +8,13 @@ namespace bnmod {
 
 using ParentSets = std::vector<std::vector<int>>;
 
+// Parents with a number for each, in any order.
+struct WeightedParent {
+  int parent;
+  double value;
+};
+using WeightedParents = std::vector<std::vector<WeightedParent>>;
+
 // Each node's sorted children.
 std::vector<std::vector<int>> children_of(const ParentSets& parents);
 

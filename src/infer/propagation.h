@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/wide.h"
 #include "infer/junction_tree.h"
-#include "infer/wide.h"
 
 namespace bnmod {
 

@@ -11,7 +11,8 @@
 
 namespace bnmod {
 
-void fit_table(const Model& model, int node, const Columns<const int>& data, double* table) {
+void fit_table(const Model& model, int node, const Columns<const int>& data, Random* random,
+               double* table) {
   const auto cells = static_cast<int>(model.parameter_count(node));
   const int states = model.states[node];
   // Samples with a gap are counted in one spare cell. Neighbouring samples go to different copies
@@ -34,6 +35,7 @@ void fit_table(const Model& model, int node, const Columns<const int>& data, dou
   }
   for (int cell = 0; cell < cells; ++cell) {
     table[cell] += std::accumulate(&counts[area(cell, copies)], &counts[area(cell + 1, copies)], 0);
+    if (random != nullptr) table[cell] = random->gamma(table[cell]);
   }
   for (double* row = table; row != table + cells; row += states) {
     const double total = std::accumulate(row, row + states, 0.0);
@@ -43,7 +45,8 @@ void fit_table(const Model& model, int node, const Columns<const int>& data, dou
 }
 
 int fit_gaussian(const Model& model, int node, const Columns<const double>& data,
-                 const std::vector<Moments>& moments, double weight, double* parameters) {
+                 const std::vector<Moments>& moments, double weight, Random* random,
+                 double* parameters) {
   std::vector<int> family = model.parents[node];
   const int k = length(family);
   family.push_back(node);
@@ -72,9 +75,17 @@ int fit_gaussian(const Model& model, int node, const Columns<const double>& data
   }
   // A trace of ridge makes identical parents share their coefficient.
   gram.diagonal().array() += weight + n * kExactFit / 1e4;
-  const Eigen::VectorXd slopes = gram.topLeftCorner(k, k).ldlt().solve(gram.col(k).head(k));
+  Eigen::VectorXd slopes = gram.topLeftCorner(k, k).ldlt().solve(gram.col(k).head(k));
   const double squares = gram(k, k) - slopes.dot(gram.col(k).head(k));
-  const double variance = squares / (weight > 0 ? std::max(n - 1, 0) + weight : n);
+  const double freedom = weight > 0 ? std::max(n - 1, 0) + weight : n;
+  const double variance =
+      squares / (random == nullptr ? freedom : 2 * random->gamma(std::max(freedom, 1.0) / 2));
+  if (random != nullptr) {
+    Eigen::VectorXd noise(k);
+    for (int j = 0; j < k; ++j) noise(j) = std::sqrt(variance) * random->normal();
+    slopes += gram.topLeftCorner(k, k).llt().matrixU().solve(noise);
+    centre(k) += std::sqrt(variance / std::max(n, 1)) * random->normal();
+  }
 
   const Moments& own = moments[node];
   parameters[0] = own.mean + centre(k) * own.sd;

@@ -7,6 +7,7 @@
 #include "data/partition.h"
 #include "score/discrete_family.h"
 #include "score/discrete_screens.h"
+#include "score/discrete_subsets.h"
 
 namespace bnmod {
 namespace {
@@ -59,6 +60,11 @@ class DiscreteScore final : public Score {
 
   [[nodiscard]] std::unique_ptr<Family> family() const override {
     return std::make_unique<DiscreteFamily>(data_, formula_, terms_);
+  }
+
+  [[nodiscard]] std::unique_ptr<SubsetScorer> subset_scorer(bool repeats) const override {
+    if (repeats) std::call_once(memory_is_made_, [this] { memory_.emplace(data_.variables()); });
+    return discrete_subsets(data_, formula_, terms_, repeats ? &*memory_ : nullptr);
   }
 
   [[nodiscard]] std::unique_ptr<Screen> discrepancy_screen(int regulators) const override {
@@ -130,6 +136,8 @@ class DiscreteScore final : public Score {
   CountTerms terms_;
   int regulators_ = -1;
   std::shared_ptr<const StateTable> shared_table_;
+  mutable std::once_flag memory_is_made_;
+  mutable std::optional<ScoreMemory> memory_;
 };
 
 }  // namespace

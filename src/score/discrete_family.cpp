@@ -7,36 +7,6 @@
 namespace bnmod {
 namespace {
 
-// The formula for tables of one shape.
-struct TableTerms {
-  const CountTerm* cell = nullptr;
-  const CountTerm* configuration = nullptr;
-  double penalty = 0;
-};
-
-TableTerms table_terms(const DiscreteFormula& formula, const CountTerms& terms,
-                       double configurations, int states) {
-  const double alpha = formula.per_cell + formula.total / (configurations * states);
-  return {&terms[alpha], &terms[alpha * states], formula.cost * configurations * (states - 1)};
-}
-
-// `size_of(cell)` is the count of a cell, or of the part of it that is in some state.
-template <typename Sizes>
-double sum_terms(const std::vector<int>& starts, const TableTerms& terms, const Sizes& size_of) {
-  double sum = 0;
-  for (int c = 0; c + 1 < length(starts); ++c) {
-    int total = 0;
-    double part = 0;
-    for (int cell = starts[c]; cell < starts[c + 1]; ++cell) {
-      const int size = size_of(cell);
-      part += (*terms.cell)(size);
-      total += size;
-    }
-    sum += part - (*terms.configuration)(total);
-  }
-  return sum;
-}
-
 // Buffers that are too large to keep in every family.
 struct Workspace {
   Partition partition;
@@ -117,10 +87,7 @@ double DiscreteFamily::count_and_score(double edge_prior, double* gains) const {
   };
 
   work.partition.build(data, child, variables);
-  const TableTerms own = terms_for(configurations);
-  const double score = sum_terms(work.partition.configuration_starts(), own,
-                                 [&](int cell) { return work.partition.size(cell); }) -
-                       own.penalty;
+  const double score = table_score(work.partition, terms_for(configurations));
 
   work.partition.count(table, work.counts);
   work.remaining.resize(work.partition.cells());

@@ -8,19 +8,10 @@
 #include <vector>
 
 #include "data/discrete.h"
-#include "score/count_term.h"
+#include "score/discrete_table.h"
 #include "score/score.h"
 
 namespace bnmod {
-
-// A table of q configurations and r states scores
-//   sum over cells of term(count) - sum over configurations of term(count) - cost * q * (r - 1),
-// where a cell's term has alpha = per_cell + total / (q r) and a configuration's r times that.
-struct DiscreteFormula {
-  double cost;
-  double per_cell;
-  double total;
-};
 
 struct DiscreteScope : Scope {
   std::shared_ptr<const StateTable> table;

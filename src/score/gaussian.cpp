@@ -9,6 +9,7 @@
 #include "data/regression.h"
 #include "score/gaussian_family.h"
 #include "score/gaussian_screens.h"
+#include "score/gaussian_subsets.h"
 
 namespace bnmod {
 namespace {
@@ -18,6 +19,7 @@ constexpr double kPi = 3.14159265358979323846;
 GaussianFormula likelihood_formula(const ContinuousData& data, double cost) {
   const double n = data.samples();
   GaussianFormula formula;
+  formula.unit_weight = -n / 2;
   for (int k = 0; k <= data.variables(); ++k) {
     formula.constant.push_back(-n / 2 * (std::log(2 * kPi) + 1) - cost * (k + 2));
     formula.slope.push_back(n / 2);
@@ -99,7 +101,7 @@ class GaussianScore final : public Score {
       result->candidate_rows = result->storage.data();
       result->child_row = result->storage.data() + area(length(list), width);
     }
-    if (!recipe_.is_bge) result->unit_term = -samples() / 2.0 * data_.log_variance(child);
+    result->unit_term = formula_.unit_weight * data_.log_variance(child);
     result->child = child;
     result->candidates = std::move(candidates);
     return result;
@@ -107,6 +109,10 @@ class GaussianScore final : public Score {
 
   [[nodiscard]] std::unique_ptr<Family> family() const override {
     return std::make_unique<GaussianFamily>(formula_);
+  }
+
+  [[nodiscard]] std::unique_ptr<SubsetScorer> subset_scorer(bool /*repeats*/) const override {
+    return gaussian_subsets(data_, formula_);
   }
 
   // Without a cache, one matrix product gives the rows of all the children and their parents.

@@ -13,6 +13,7 @@ namespace bnmod {
 struct GaussianFormula {
   double ridge = 0;
   double determinant_weight = 0;
+  double unit_weight = 0;  // Of the log of the child's variance, to give the user's units.
   std::vector<double> constant;
   std::vector<double> slope;
 };

@@ -19,6 +19,7 @@
 namespace bnmod {
 
 class Screen;
+class SubsetScorer;
 
 // Scores closer than this are tied. Equivalent DAGs differ by rounding, which is far less.
 constexpr double kTolerance = 1e-7;
@@ -132,6 +133,9 @@ class Score {
 
   [[nodiscard]] virtual std::unique_ptr<Scope> scope(int child, Candidates candidates) const = 0;
   [[nodiscard]] virtual std::unique_ptr<Family> family() const = 0;
+
+  // `repeats` says that the same sets will be asked for again, and never with a floor.
+  [[nodiscard]] virtual std::unique_ptr<SubsetScorer> subset_scorer(bool repeats) const = 0;
 
   // Shows `visit` the family of each child in turn, with parents[i], over all regulators. This
   // needs only prepare_screening().

@@ -23,6 +23,19 @@ std::vector<int> draw_samples(int total, const Resampling& resampling, int numbe
   return samples;
 }
 
+MarkedGraph mark_edges(const Problem& problem, const ParentSets& parents) {
+  const std::vector<std::vector<bool>> compelled = compelled_edges(parents, problem.constraints());
+  MarkedGraph graph;
+  for (int child = 0; child < length(parents); ++child) {
+    if (parents[child].empty()) continue;
+    const std::vector<int> signs = problem.score().describe(child, parents[child]).signs;
+    for (int i = 0; i < length(signs); ++i) {
+      graph.push_back({parents[child][i], child, signs[i], compelled[child][i]});
+    }
+  }
+  return graph;
+}
+
 // Searches break ties by number, which would favour the same direction in every replicate. So each
 // numbers the regulators afresh.
 MarkedGraph learn_replicate(const Problem& problem, const Score& data, SearchSettings search,
@@ -52,17 +65,16 @@ MarkedGraph learn_replicate(const Problem& problem, const Score& data, SearchSet
 
 }  // namespace
 
-MarkedGraph mark_edges(const Problem& problem, const ParentSets& parents) {
-  const std::vector<std::vector<bool>> compelled = compelled_edges(parents, problem.constraints());
-  MarkedGraph graph;
-  for (int child = 0; child < length(parents); ++child) {
-    if (parents[child].empty()) continue;
-    const std::vector<int> signs = problem.score().describe(child, parents[child]).signs;
-    for (int i = 0; i < length(signs); ++i) {
-      graph.push_back({parents[child][i], child, signs[i], compelled[child][i]});
-    }
+ParentSets bootstrap_graph(const Problem& problem, const Random& random, Runtime& runtime) {
+  const int samples = problem.score().samples();
+  const SearchSettings quick{SearchSettings::Method::kOrder, {1, 0, false}, {}, std::nullopt};
+  ParentSets parents(problem.variables());
+  for (const MarkedEdge& edge : learn_replicate(
+           problem, problem.score(), quick, problem.constraints().required,
+           draw_samples(samples, {samples, true, 0, {}}, 0, random), random.task(1), runtime)) {
+    toggle_sorted(parents[edge.to], edge.from);
   }
-  return graph;
+  return parents;
 }
 
 std::vector<MarkedGraph> learn_replicates(const Problem& problem, const SearchSettings& search,

@@ -28,7 +28,7 @@ std::vector<MarkedGraph> learn_replicates(const Problem& problem, const SearchSe
                                           const std::vector<Replicate>& replicates,
                                           Runtime& runtime);
 
-// Each edge's sign, and whether the graph's equivalence class settles its direction.
-MarkedGraph mark_edges(const Problem& problem, const ParentSets& parents);
+// The quick order search's graph for one bootstrap sample.
+ParentSets bootstrap_graph(const Problem& problem, const Random& random, Runtime& runtime);
 
 }  // namespace bnmod

@@ -28,15 +28,15 @@ void survey_information(Problem& problem, const std::function<void(int, const do
   });
 }
 
-Neighbours most_informative(Problem& problem, const std::vector<int>& sizes, Runtime& runtime) {
-  Neighbours result{ParentSets(sizes.size()), std::vector<std::vector<double>>(sizes.size())};
+WeightedParents most_informative(Problem& problem, const std::vector<int>& sizes,
+                                 Runtime& runtime) {
+  WeightedParents result(sizes.size());
   const auto choose = [&](int child, const double* row) {
     TopList best(sizes[child]);
     for (int other = 0, count = problem.regulators(); other < count; ++other) {
       if (row[other] > best.bar() && other != child) best.offer(other, row[other]);
     }
-    result.variables[child] = best.variables();
-    for (const int other : best.variables()) result.information[child].push_back(row[other]);
+    for (const int other : best.variables()) result[child].push_back({other, row[other]});
   };
   survey_information(problem, choose, runtime);
   return result;

@@ -12,12 +12,7 @@ namespace bnmod {
 void survey_information(Problem& problem, const std::function<void(int, const double*)>& visit,
                         Runtime& runtime);
 
-struct Neighbours {
-  ParentSets variables;  // The most informative first.
-  std::vector<std::vector<double>> information;
-};
-
-// The sizes[v] regulators that say most about each variable v.
-Neighbours most_informative(Problem& problem, const std::vector<int>& sizes, Runtime& runtime);
+// The sizes[v] regulators that say most about each variable v, the best first.
+WeightedParents most_informative(Problem& problem, const std::vector<int>& sizes, Runtime& runtime);
 
 }  // namespace bnmod

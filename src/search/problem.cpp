@@ -34,6 +34,14 @@ std::vector<int> Problem::sinks() const {
   return sinks;
 }
 
+std::vector<double> Problem::edge_priors(int child) const {
+  std::vector<double> odds(regulators(), edge_priors_[child]);
+  for (const auto& [parent, log_odds] : prior_.listed[child]) {
+    if (parent < regulators()) odds[parent] = log_odds;
+  }
+  return odds;
+}
+
 double Problem::edge_cost() const {
   return std::max(1.0, score_->parameter_cost() - prior_.unlisted_log_odds(regulators()));
 }

@@ -32,6 +32,8 @@ class Problem {
 
   // The log prior odds of an edge into this child, unless the prior lists it.
   [[nodiscard]] double edge_prior(int child) const { return edge_priors_[child]; }
+  // The same of an edge from each regulator, listed or not.
+  [[nodiscard]] std::vector<double> edge_priors(int child) const;
   // About what one needless edge costs: the scale of the barriers between local optima.
   [[nodiscard]] double edge_cost() const;
 
@@ -66,7 +68,7 @@ struct Network {
 
 // The score of the current network after each step of a search.
 struct Trace {
-  enum class Step { kStart, kSinks, kAdd, kRemove, kReverse, kRestore, kClimb, kRound };
+  enum class Step { kStart, kSinks, kAdd, kRemove, kReverse, kRestore, kClimb, kRound, kExact };
 
   void record(Step step, double score) {
     steps.push_back(step);

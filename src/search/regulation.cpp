@@ -6,9 +6,9 @@
 
 namespace bnmod {
 
-EvidenceByTarget lend_evidence(const EvidenceByTarget& own, const EvidenceByTarget& neighbours,
-                               const Constraints& constraints, int extra, Runtime& runtime) {
-  EvidenceByTarget result = own;
+WeightedParents lend_evidence(const WeightedParents& own, const WeightedParents& neighbours,
+                              const Constraints& constraints, int extra, Runtime& runtime) {
+  WeightedParents result = own;
   std::vector<std::vector<double>> rows(runtime.threads(), std::vector<double>(own.size()));
   runtime.for_each(length(own), [&](int target, int worker) {
     std::vector<double>& lent = rows[worker];

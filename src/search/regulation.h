@@ -7,16 +7,10 @@
 
 namespace bnmod {
 
-struct Evidence {
-  int variable;
-  double value;
-};
-using EvidenceByTarget = std::vector<std::vector<Evidence>>;
-
 // For each target, its regulators' own values plus the sum of its neighbours' values for them,
 // times the neighbours' weights. Its own regulators come first, in their order, and then the best
 // `extra` others that the constraints allow.
-EvidenceByTarget lend_evidence(const EvidenceByTarget& own, const EvidenceByTarget& neighbours,
-                               const Constraints& constraints, int extra, Runtime& runtime);
+WeightedParents lend_evidence(const WeightedParents& own, const WeightedParents& neighbours,
+                              const Constraints& constraints, int extra, Runtime& runtime);
 
 }  // namespace bnmod

@@ -10,7 +10,7 @@
 namespace bnmod {
 
 struct SearchSettings {
-  enum class Method { kOrder, kClimb };
+  enum class Method { kOrder, kClimb, kExact };
   Method method;
   OrderSettings order;
   ClimbSettings climb;

@@ -89,7 +89,12 @@ test_that("every replicate obeys the constraints, prior and candidates", {
 
   k <- stats::setNames(rep(0:2, 4), names)
   pool <- bn_candidates(data, 3)
-  for (graph in bn_graphs(seeded(data, 10, search_sparse_candidate(k, candidates = pool)))) {
+  for (graph in bn_graphs(seeded(
+    data,
+    10,
+    search_sparse_candidate(k, candidates = pool),
+    permutations = 0
+  ))) {
     expect_true(all(igraph::degree(graph, mode = "in") <= k))
     expect_true(all(adjacency_set(graph) %in% adjacency_set(pool)))
   }
@@ -178,4 +183,16 @@ test_that("print() says what was done", {
   ensemble <- bn_bootstrap(gaussian_data(as_matrix(edges("a", "b", "c", "b"), letters[1:4]), 300))
   expect_snapshot(print(ensemble, n = 2))
   expect_snapshot(bn_consensus(ensemble))
+})
+
+test_that("no rate is claimed that the permuted data cannot support", {
+  noise <- withr::with_seed(1, as.data.frame(matrix(rnorm(2000), 50)))
+  for (replicates in 1:3) {
+    expect_gt(min(bn_edges(seeded(noise, replicates))$fdr), 0.1)
+  }
+  search <- search_sparse_candidate(candidates = bn_candidates(noise, 2))
+  expect_message(chosen <- seeded(noise, 5, search), "no false discovery rate")
+  expect_true(all(is.na(bn_edges(chosen)$fdr)))
+  forced <- seeded(noise, 10, required = edges("V1", "V2"))
+  expect_equal(edge_set(bn_consensus(forced, fdr = 0.01)), "V1 > V2")
 })

@@ -53,3 +53,11 @@ test_that("tiny and awkward data work", {
   }
   expect_bn_error(bn_candidates(data, method = "ridge"), "lasso")
 })
+
+test_that("the first to enter a path is the most correlated, at that correlation", {
+  graph <- bn_candidates(mtcars, 1, "lasso")
+  found <- bn_edges(graph)
+  expect_equal(igraph::V(graph)$k, rep(1, 11))
+  expect_equal(adjacency_set(graph), adjacency_set(bn_candidates(mtcars, 1)))
+  expect_equal(found$strength, abs(cor(mtcars))[cbind(found$from, found$to)])
+})

@@ -27,7 +27,7 @@ test_that("bad requests and edited ensembles are errors", {
   ensemble <- withr::with_seed(1, bn_bootstrap(mtcars, 5))
   expect_bn_error(bn_features(ensemble, "path"), "ancestor")
   expect_bn_error(bn_features(ensemble, nodes = "speed"), "speed")
-  expect_bn_error(bn_features(ensemble, function(graph) "yes"), "logicals or numbers")
+  expect_bn_error(bn_features(ensemble, function(graph) "yes"), "equally many")
   expect_bn_error(bn_graphs(ensemble, 6), "from 1 to 5")
   ensemble$graphs[[2]]$sign <- 1L
   expect_bn_error(bn_features(ensemble), "edited")

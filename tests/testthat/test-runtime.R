@@ -50,6 +50,7 @@ test_that("a long run shows progress, can be interrupted, and leaves R working",
   skip_if_not_installed("callr")
   runs <- list(
     "Learning the network" = quote(bn_learn(bn_example(), search_order(1e6), threads = 2)),
+    "Sampling up to" = quote(bn_mcmc(bn_example(), threads = 2)),
     "Learning replicates" = quote(
       bn_bootstrap(bn_example(), 3, search_order(1e6), permutations = 0, threads = 2)
     )

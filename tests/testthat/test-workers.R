@@ -14,6 +14,7 @@ test_that("workers give what threads give, with a core each, and leave the seed 
       1,
       list(
         bn_bootstrap(data, 21),
+        bn_mcmc_continue(suppressWarnings(bn_mcmc(data[1:5], sweeps = 50)), tolerance = 0.05),
         bn_edges(bn_candidates(data, method = "lasso")),
         runif(1)
       )

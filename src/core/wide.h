@@ -1,4 +1,4 @@
-// A non-negative number with a double's precision and no underflow, for very unlikely evidence.
+// A non-negative number with a double's precision and no underflow or overflow.
 #pragma once
 
 #include <algorithm>
@@ -11,7 +11,17 @@ class Wide {
   Wide() = default;
   Wide(double value) : Wide(value, 0) {}  // Implicit, since it stands in for double.
 
-  explicit operator double() const { return std::ldexp(value_, kBits * std::clamp(level_, -8, 8)); }
+  static Wide from_log(double x) {
+    constexpr double kLevel = kBits * 0.6931471805599453;
+    if (!(x > kZeroLevel * kLevel / 2)) return 0;
+    const auto level = static_cast<int>(x / kLevel);
+    return {std::exp(x - level * kLevel), level};
+  }
+
+  explicit operator double() const {
+    return level_ == 0 ? value_ : level_ < -8 ? 0 : std::ldexp(value_, kBits * std::min(level_, 8));
+  }
+  [[nodiscard]] bool is_zero() const { return value_ == 0; }
   friend double logarithm(const Wide& x) {
     return std::log(x.value_) + x.level_ * (kBits * std::log(2.0));
   }

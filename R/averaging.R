@@ -1,0 +1,121 @@
+#' Effects and predictions averaged over networks
+#'
+#' These answer as [bn_effects()] and [predict.bn_model()] do, but over the networks of an ensemble,
+#' so that the answer includes the uncertainty about the structure.
+#'
+#' For `bn_effects()`, each network also gets parameters drawn from their posterior under the
+#' default prior of [bn_fit()], so it obeys `set.seed()`. Data alone often leave a direction open;
+#' the effect is then 0 in some networks and large in others, and the interval spans both. As
+#' always, the edges are taken for causes, and an unmeasured cause can stand behind any of them.
+#'
+#' `predict()` gives each network the posterior mean of its parameters, and equal weight.
+#'
+#' @param x,object A result of [bn_mcmc()] or [bn_bootstrap()].
+#' @inheritParams bn_intervene
+#' @inheritParams predict.bn_model
+#' @param level A number from 0 to 1: the probability of the central interval.
+#' @param draws A whole number of networks to use, evenly spaced among the ensemble's.
+#' @return `bn_effects()`: the data frame that it gives for one model, with posterior means, and
+#'   with the `lower` and `upper` ends of the interval for the `effect`, and the probability that
+#'   the node is `affected` at all.
+#'
+#'   `predict()`: as for one model, from the mixture of the networks' distributions.
+#' @examples
+#' set.seed(1)
+#' posterior <- bn_mcmc(mtcars[c("mpg", "cyl", "disp", "hp", "wt")])
+#' bn_effects(posterior, "wt", value = 2)
+#' head(predict(posterior, mtcars, nodes = "mpg", uncertainty = TRUE))
+#' @name averaging
+NULL
+
+# nolint start: object_name_linter. The generic is in another file.
+#' @rdname averaging
+#' @export
+bn_effects.bn_ensemble <- function(
+  x,
+  cause,
+  value = NULL,
+  level = 0.9,
+  draws = 500,
+  ...,
+  threads = NULL
+) {
+  # nolint end
+  check_no_dots(...)
+  check_members(x)
+  tails <- (1 + c(-1, 1) * check_number(level, 0, 1)) / 2
+  members <- round(seq(1, length(x$graphs), length.out = check_count(draws, 1, 1e6)))
+  fit <- member_fitter(x, threads)
+  tables <- lapply(cli::cli_progress_along(members, "Averaging effects"), function(i) {
+    effect_table(fit(members[i], draw_seed()), cause, value, threads)
+  })
+  across <- function(column) do.call(cbind, lapply(tables, `[[`, column))
+  result <- tables[[1]]
+  for (column in intersect(names(result), c("mean", "probability", "effect"))) {
+    result[[column]] <- rowMeans(across(column))
+  }
+  effects <- across("effect")
+  ends <- matrix(apply(effects, 1, stats::quantile, tails, names = FALSE), 2)
+  largest_first(c(
+    result,
+    list(lower = ends[1, ], upper = ends[2, ], affected = rowMeans(effects != 0))
+  ))
+}
+
+#' @rdname averaging
+#' @export
+predict.bn_ensemble <- function(
+  object,
+  newdata = NULL,
+  nodes = NULL,
+  uncertainty = FALSE,
+  draws = 100,
+  ...,
+  threads = NULL
+) {
+  check_no_dots(...)
+  check_members(object)
+  check_flag(uncertainty)
+  members <- evenly_spaced(length(object$graphs), check_count(draws, 1))
+  fit <- member_fitter(object, threads)
+  ask <- function(member) {
+    model <- fit(member)
+    answer_rows(model, newdata, nodes, uncertainty || !is_gaussian(model), threads)
+  }
+  mixture <- ask(members[1])
+  for (i in cli::cli_progress_along(members[-1], "Averaging predictions")) {
+    mixture <- mix_answers(mixture, suppressMessages(ask(members[i + 1])), 1 / (i + 1))
+  }
+  if (!is_gaussian(mixture$model)) {
+    owner <- rep(seq_along(mixture$targets), lengths(mixture$model$states[mixture$targets]))
+    for (j in seq_along(mixture$targets)) {
+      mixture$best[, j] <- max.col(mixture$uncertainty[, owner == j, drop = FALSE], "first")
+    }
+  }
+  prediction_frame(mixture, uncertainty)
+}
+
+# `weight` is the newcomer's.
+mix_answers <- function(mixture, answers, weight) {
+  mix <- function(old, new) old + weight * (new - old)
+  if (!is_gaussian(mixture$model)) {
+    mixture$uncertainty <- mix(mixture$uncertainty, answers$uncertainty)
+    return(mixture)
+  }
+  if (length(mixture$uncertainty) > 0) {
+    between <- weight * (1 - weight) * (answers$best - mixture$best)^2
+    mixture$uncertainty <- sqrt(mix(mixture$uncertainty^2, answers$uncertainty^2) + between)
+  }
+  mixture$best <- mix(mixture$best, answers$best)
+  mixture
+}
+
+# A function that fits the ensemble's graph of some number or, given a seed, draws its parameters.
+member_fitter <- function(x, threads) {
+  variables <- fitted_variables(x$data)
+  place <- match(x$constraints$nodes, variables$name)
+  function(member, seed = 0L) {
+    edges <- lapply(x$graphs[[member]][c("from", "to")], function(ends) place[ends])
+    fit_parameters(edges, x$data, variables, x$settings$score[["iss"]], NULL, seed, threads)
+  }
+}

@@ -1,0 +1,152 @@
+# The exact posterior and the samplers: accuracy, speed, honesty of the diagnostics, and
+# calibration. From this folder: Rscript posterior.R DATA_FOLDER
+
+source("common.R")
+options(bnmod.threads = 1, cli.progress_show_after = Inf)
+probes <- as.data.frame(leukaemia()[, 1:500])
+sachs <- function(file) log(utils::read.delim(data_path("sachs", file))[1:11])
+sampled <- function(seed, ...) {
+  set.seed(seed)
+  timed(function() suppressWarnings(bn_mcmc(...)), 1e-9)
+}
+by_pair <- function(x, nodes, column = "probability") {
+  edges <- bn_edges(x)
+  none <- matrix(0, length(nodes), length(nodes), dimnames = list(nodes, nodes))
+  replace(none, cbind(edges$from, edges$to), edges[[column]])
+}
+worst_gap <- function(a, b, nodes) max(abs(by_pair(a, nodes) - by_pair(b, nodes)))
+
+# Whether two runs differ by as much as their errors say.
+compare_runs <- function(data) {
+  runs <- lapply(1:2, sampled, data, threads = 2)
+  both <- function(column) lapply(runs, function(run) by_pair(run$value, names(data), column))
+  gap <- abs(Reduce(`-`, both("probability")))
+  error <- sqrt(Reduce(`+`, lapply(both("error"), `^`, 2)))
+  is_likely <- Reduce(pmax, both("probability")) > 0.1
+  data.frame(
+    genes = ncol(data),
+    seconds = max(sapply(runs, `[[`, "seconds")),
+    converged = sum(sapply(runs, function(run) run$value$converged)),
+    worst_gap = max(gap),
+    edges_over_0.1 = sum(is_likely),
+    differing = sum(gap > 0.1),
+    within_2_errors = mean((gap <= 2 * error)[is_likely]),
+    peak_gb = peak_memory()
+  )
+}
+large <- rbind(compare_runs(probes[1:30]), compare_runs(probes[1:100]), compare_runs(probes))
+report("Two default runs on ALL probes, two threads", large)
+target("100 probes: agreement within 0.1", large$worst_gap[2] <= 0.1)
+target("100 probes: each run within the yardstick", large$seconds[2] <= yardstick())
+target("runs that disagree warn", large$worst_gap <= 0.1 | large$converged == 0)
+target("500 probes within 2 GB", large$peak_gb[3] < 2)
+
+seconds <- function(run) timed(run)$seconds
+report(
+  "Exact methods on ALL probes (seconds)",
+  lapply(c(15, 20, 25), function(p) {
+    data.frame(
+      p,
+      posterior = if (p <= 20) seconds(function() bn_exact_posterior(probes[1:p])) else NA,
+      search = seconds(function() bn_learn(probes[1:p], "exact"))
+    )
+  })
+)
+
+small <- list(
+  "ALL 1-15" = probes[1:15],
+  "ALL 201-215" = probes[201:215],
+  "Sachs, observational" = sachs("observational.tsv"),
+  "Sachs, all conditions" = sachs("all_conditions.tsv"),
+  "Sachs, discretised" = as.data.frame(bn_discretize(sachs("all_conditions.tsv"))),
+  "30 edges, n 2000" = simulate_gaussian(15, 2000, 11)$data,
+  "45 edges, n 2000" = simulate_gaussian(15, 2000, 12, 45)$data,
+  "60 edges, n 2000" = simulate_gaussian(15, 2000, 13, 60)$data
+)
+# The median over three seeds of the seconds of the first run, in a doubling series, that is within
+# 0.05.
+time_to_reach <- function(data, exact, method, patience = 4) {
+  stats::median(sapply(1:3, function(seed) {
+    for (sweeps in 2^(5:30)) {
+      run <- sampled(seed, data, method, sweeps = sweeps, tolerance = 0.005)
+      if (worst_gap(run$value, exact, names(data)) <= 0.05) {
+        return(run$seconds)
+      }
+      if (run$seconds > patience || run$value$sweeps < sweeps) return(Inf)
+    }
+  }))
+}
+accuracy <- do.call(
+  rbind,
+  lapply(names(small), function(name) {
+    data <- small[[name]]
+    exact <- bn_exact_posterior(data)
+    runs <- lapply(1:3, sampled, data, threads = 2)
+    data.frame(
+      name,
+      worst_error = max(sapply(runs, function(run) worst_gap(run$value, exact, names(data)))),
+      seconds = mean(sapply(runs, `[[`, "seconds")),
+      to_0.05 = time_to_reach(data, exact, "tempered"),
+      metropolis = time_to_reach(data, exact, "metropolis")
+    )
+  })
+)
+report("Default runs against the exact posterior (three seeds); Inf is not within 4 s", accuracy)
+target("worst error at most 0.03", accuracy$worst_error <= 0.03)
+slow <- accuracy[accuracy$metropolis > 2, ]
+target(
+  "10 times sooner where Metropolis needs over 2 s",
+  10 * slow$to_0.05 <= pmin(slow$metropolis, 4)
+)
+
+alarm <- simulate(bn_read(data_path("networks", "discrete", "alarm.bif.gz")), 10000, seed = 1)
+run <- sampled(1, alarm, "metropolis", sweeps = 1e5, tolerance = 1e-4)
+speed <- 4 * run$value$sweeps * 37 * 36 / run$seconds
+target(sprintf("10 million basic steps a second on alarm: %.2g", speed), speed >= 1e7)
+
+# A graph from the sparse prior, by rejection, and parameters from the prior of the BGe score.
+from_prior <- function(p, n) {
+  repeat {
+    arcs <- matrix(runif(p^2) < 1 / p, p) & !diag(p)
+    graph <- igraph::graph_from_adjacency_matrix(arcs + 0)
+    if (igraph::is_dag(graph)) break
+  }
+  sd <- sqrt(0.5 / rchisq(p, 3 + colSums(arcs)))
+  effects <- solve(diag(p) - arcs * rnorm(p^2) * rep(sd, each = p) / sqrt(0.5))
+  data <- as.data.frame((matrix(rnorm(n * p), n) * rep(sd, each = n)) %*% effects)
+  list(data = data, arcs = arcs, effects = zapsmall(effects, 12))
+}
+set.seed(1)
+trials <- lapply(1:200, function(i) {
+  case <- from_prior(10, 50)
+  run <- suppressWarnings(bn_mcmc(case$data, tolerance = 0.03, sweeps = 500))
+  effects <- bn_effects(run, "V1", draws = 400)
+  truth <- case$effects[1, match(effects$node, names(case$data))]
+  is_pair <- !diag(10)
+  list(
+    edges = data.frame(
+      probability = by_pair(run, names(case$data))[is_pair],
+      true = case$arcs[is_pair]
+    ),
+    effects = data.frame(effects, truth, covered = effects$lower <= truth & truth <= effects$upper)
+  )
+})
+edges <- do.call(rbind, lapply(trials, `[[`, "edges"))
+bins <- split(
+  edges,
+  cut(edges$probability, c(0, 0.05, 0.2, 0.4, 0.6, 0.8, 1), include.lowest = TRUE)
+)
+calibration <- data.frame(bin = names(bins), pairs = sapply(bins, nrow), t(sapply(bins, colMeans)))
+report("Edges of 200 networks from the prior", calibration)
+target("calibrated within 0.07", abs(calibration$true - calibration$probability) <= 0.07)
+# An interval that ends at an effect of exactly 0 holds all of that value's probability, and so more
+# than 90%.
+effects <- do.call(rbind, lapply(trials, `[[`, "effects"))
+kinds <- split(effects, ifelse(effects$lower == 0 | effects$upper == 0, "ends at 0", "other"))
+coverage <- data.frame(
+  interval = names(kinds),
+  count = sapply(kinds, nrow),
+  covered = sapply(kinds, function(kind) mean(kind$covered))
+)
+report("90% intervals for effects", coverage)
+target("others cover 85% to 95%", abs(coverage["other", "covered"] - 0.9) <= 0.05)

@@ -2,12 +2,15 @@
 #'
 #' The checks that [bn_mcmc()] stops by. R-hat compares the chains, and their first and second
 #' halves, and is near 1 if they agree. The effective sample size is the number of independent draws
-#' that would be as precise. Both come from the posterior package, as does each edge's standard
-#' error, which is that of the mean of 40 batches a chain. (An edge whose batches differ too little
-#' to matter gets the plain batch-means estimate.)
+#' that would be as precise. Both come from the posterior package.
 #'
-#' A run has converged if every edge's error is within its `tolerance`, no R-hat here exceeds 1.05,
-#' and the score and the number of edges each have an effective sample size of 100 or more.
+#' An edge's standard error comes from its means in 40, and in 4, batches of each chain; for up to
+#' 200 of the largest it is `posterior::mcse_mean()` of the 40. In a run that has not converged it
+#' is at least what the spread between the chains gives, and can still be too low.
+#'
+#' A run has converged if it has kept 400 draws, every edge's error is within its `tolerance`, no
+#' R-hat here exceeds 1.05, and the score and the number of edges each have an effective sample size
+#' of 100 or more.
 #'
 #' @param x A result of [bn_mcmc()].
 #' @param type `"diagnostics"`, for the trace of each chain's score and its edge probabilities
@@ -55,20 +58,25 @@ edge_batches <- function(run) {
   )
 }
 
-# As if the batches were independent.
-batch_errors <- function(batches) {
-  count <- ncol(batches$shares)
-  sqrt(rowSums((batches$shares - rowMeans(batches$shares))^2) / (count * (count - 1)))
+# Each edge's share in `parts` stretches of every chain.
+stretch_shares <- function(batches, parts) {
+  part <- ceiling(seq_len(batches$each) * parts / batches$each)
+  weights <- prop.table(outer(part, unique(part), "=="), 2)
+  batches$shares %*% (diag(ncol(batches$shares) / batches$each) %x% weights)
+}
+
+# As if the columns were independent.
+mean_errors <- function(shares) {
+  sqrt(rowSums((shares - rowMeans(shares))^2) / (ncol(shares) * (ncol(shares) - 1)))
 }
 
 diagnose <- function(run, batches) {
   chains <- length(run$chains)
-  error <- batch_errors(batches)
-  # At worst, each chain is one draw.
-  worst <- error * sqrt(batches$each)
-  for (edge in which(worst > min(run$tolerance, 0.02))) {
+  plain <- mean_errors(batches$shares)
+  error <- pmax(plain, mean_errors(stretch_shares(batches, 4)))
+  for (edge in utils::head(order(-error), min(sum(error > run$tolerance / 2), 200))) {
     estimate <- quiet_estimate(posterior::mcse_mean, matrix(batches$shares[edge, ], ncol = chains))
-    error[edge] <- if (is.na(estimate)) worst[edge] else max(estimate, error[edge])
+    error[edge] <- if (is.na(estimate)) error[edge] else max(estimate, plain[edge])
   }
   probability <- tabulate(batches$edge, length(error)) / length(run$graphs)
   run$edges <- list(from = batches$from, to = batches$to, probability = probability, error = error)
@@ -96,8 +104,17 @@ diagnose <- function(run, batches) {
     ess = measure(posterior::ess_basic, traces)
   ))
   run$diagnostics <- checks
-  run$converged <- length(run$graphs) >= 400 &&
-    all(error <= run$tolerance, checks$rhat <= 1.05, checks$ess[1:2] >= 100, na.rm = TRUE)
+  fails <- c(
+    "too few draws" = length(run$graphs) < 400,
+    "errors over the tolerance" = any(error > run$tolerance),
+    "R-hat over 1.05" = any(checks$rhat > 1.05, na.rm = TRUE),
+    "effective sample size under 100" = any(checks$ess[1:2] < 100, na.rm = TRUE)
+  )
+  run[c("converged", "failed")] <- list(!any(fails), names(which(fails)))
+  if (!run$converged) {
+    run$edges$error <- pmax(error, mean_errors(stretch_shares(batches, 1)))
+    run$diagnostics$error[-(1:2)] <- run$edges$error[watched]
+  }
   run
 }
 
@@ -127,9 +144,13 @@ verdict <- function(run) {
     return(paste("Converged.", figures))
   }
   paste(
-    "NOT CONVERGED: do not trust these probabilities without their errors.",
+    sprintf("NOT CONVERGED (%s): do not trust these probabilities.", toString(run$failed)),
     figures,
-    paste0(count_of(sum(error > run$tolerance), "edge"), " over the tolerance."),
+    sprintf(
+      "Of %s, %s over the tolerance.",
+      count_of(length(error), "edge"),
+      big_number(sum(error > run$tolerance))
+    ),
     "See bn_diagnostics() and plot(); bn_mcmc_continue() goes on."
   )
 }
@@ -156,8 +177,7 @@ plot.bn_mcmc <- function(x, type = "diagnostics", ...) {
     ylab = "Log score",
     main = if (x$converged) "Traces: converged" else "Traces: NOT converged"
   )
-  batches <- edge_batches(x)
-  own <- batches$shares %*% (diag(chains) %x% rep(1 / batches$each, batches$each))
+  own <- stretch_shares(edge_batches(x), 1)
   own <- own[rowSums(own) > 0.01, , drop = FALSE]
   graphics::plot(
     0:1,

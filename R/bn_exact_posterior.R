@@ -1,8 +1,9 @@
 #' The exact posterior over networks
 #'
 #' Sums over all DAGs that obey the constraints, to give each edge's posterior probability, by the
-#' dynamic programming of Tian and He (2009). No parent set is left out, apart from those whose
-#' combined share is below rounding. However sharp the posterior, the error is about 1e-9 or less.
+#' dynamic programming of Tian and He (2009). As in [bn_learn()], no variable may have more parents
+#' than half the number of samples. No other parent set is left out, apart from those whose combined
+#' share is below rounding. However sharp the posterior, the error is about 1e-9 or less.
 #'
 #' Time triples with each regulator: 15 take a tenth of a second and 20 some ten seconds, and
 #' discrete data take longer. The limit is 22. Variables that are no regulators add little, so
@@ -21,9 +22,10 @@
 #'   also its `strength`, the `adjacency` of either direction, and the `sign` of its effect beside
 #'   the target's probable parents.
 #'
-#'   `x$log_evidence` is the log marginal likelihood of the data, standardised if continuous, with
+#'   `x$log_evidence` is the log marginal likelihood of the data, standardised for BGe, with
 #'   the prior scaled to sum to 1. `x$log_total` is the log of the sum of `exp(bn_score())` over all
-#'   DAGs, so a DAG's posterior probability is `exp(bn_score() - x$log_total)`.
+#'   DAGs, so a DAG's posterior probability is `exp(bn_score() - x$log_total)`. Give [bn_score()]
+#'   the same score, prior and constraints; its default score for discrete data is another.
 #' @references Tian J, He R (2009). Computing posterior probabilities of structural features in
 #'   Bayesian networks. *Proceedings of UAI*, 538-547.
 #' @examples

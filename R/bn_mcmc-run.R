@@ -13,7 +13,7 @@ sample_on <- function(run, problem, sweeps, tolerance, threads) {
     run <- run_stages(run, problem, as.integer(if (1.3 * end < limit) end else limit), threads)
     batches <- edge_batches(run)
     # The quick estimate is too low if anything, so the full one waits until that has passed.
-    error <- max(batch_errors(batches), 0)
+    error <- max(mean_errors(batches$shares), 0)
     if (error <= tolerance || run$sweeps == limit) {
       run <- diagnose(run, batches)
       error <- max(run$edges$error, 0)

@@ -1,8 +1,8 @@
 #' Sample the posterior over networks
 #'
 #' Draws DAGs in proportion to their posterior probability, by Markov chain Monte Carlo, so that any
-#' question can be averaged over them. The target is that of [bn_exact_posterior()]: no parent set
-#' is pruned, and no edge is left out.
+#' question can be averaged over them. The target is that of [bn_exact_posterior()]: nothing is
+#' pruned or limited to candidates.
 #'
 #' # The samplers
 #' `"metropolis"` is the classroom sampler. A step draws an ordered pair of variables and proposes
@@ -15,8 +15,9 @@
 #' the edge reversal move of Grzegorczyk and Husmeier (2008). And in *parallel tempering*, copies of
 #' the chain that give the data less weight cross the valleys between good graphs, and swap graphs
 #' with it. The pools and temperatures are adapted between stages of the run. With up to 20
-#' regulators (fewer if discrete data make it dear), each sweep also proposes a whole new graph by
-#' dynamic programming (Eaton and Murphy 2007).
+#' regulators (fewer if discrete data make it dear), each sweep also proposes a whole new graph
+#' among them by dynamic programming (Eaton and Murphy 2007), and draws the other variables' parents
+#' exactly if they have up to 30 million parent sets between them.
 #'
 #' A *sweep* has one Metropolis step for each pair of a regulator and a variable and, if tempered,
 #' about one block move for each five variables, for the chain and for up to three of its copies.
@@ -144,11 +145,15 @@ sampler_plan <- function(problem, method, temperatures) {
     ))
   }
   is_tempered <- method == "tempered"
-  is_whole <- is_tempered && count <= 20 && count * counting_steps(problem) <= 1e9
+  is_affordable <- function(families) {
+    is_tempered && count <= 20 && families * max(2^count / 3e7, counting_steps(problem) / 1e9) <= 1
+  }
+  is_whole <- is_affordable(count)
   temperatures <- temperatures %||% if (is_tempered && count <= 200) 32 else 1
   list(
     block = if (is_tempered) 5L else 0L,
     whole = is_whole,
+    whole_sinks = is_affordable(pairs / count),
     hot_rungs = if (is_whole) 1L else 3L,
     edge_steps = 1,
     temperatures = check_count(temperatures, 1, 1000),

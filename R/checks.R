@@ -42,7 +42,8 @@ describe_value <- function(x) {
   if (is.atomic(x) && length(x) == 1) {
     return(if (is.character(x)) few(x) else format(x))
   }
-  if (is.null(x)) "NULL" else paste0("a ", class(x)[1], " of length ", length(x))
+  article <- if (grepl("^[aeiou]", class(x)[1])) "an " else "a "
+  if (is.null(x)) "NULL" else paste0(article, class(x)[1], " of length ", length(x))
 }
 
 is_number <- function(x) is.numeric(x) && length(x) == 1 && is.finite(x)

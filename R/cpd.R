@@ -95,9 +95,9 @@ new_cpd <- function(node, parts) {
   structure(c(list(node = node), parts), class = "bn_cpd")
 }
 
-check_node_name <- function(node) {
+check_node_name <- function(node, arg = caller_arg(node)) {
   if (!rlang::is_string(node) || !nzchar(node)) {
-    abort("{.arg node} must be a name, not {describe_value(node)}.")
+    abort("{.arg {arg}} must be a name, not {describe_value(node)}.")
   }
 }
 

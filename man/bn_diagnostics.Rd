@@ -26,13 +26,16 @@ two.
 \description{
 The checks that \code{\link[=bn_mcmc]{bn_mcmc()}} stops by. R-hat compares the chains, and their first and second
 halves, and is near 1 if they agree. The effective sample size is the number of independent draws
-that would be as precise. Both come from the posterior package, as does each edge's standard
-error, which is that of the mean of 40 batches a chain. (An edge whose batches differ too little
-to matter gets the plain batch-means estimate.)
+that would be as precise. Both come from the posterior package.
 }
 \details{
-A run has converged if every edge's error is within its \code{tolerance}, no R-hat here exceeds 1.05,
-and the score and the number of edges each have an effective sample size of 100 or more.
+An edge's standard error comes from its means in 40, and in 4, batches of each chain; for up to
+200 of the largest it is \code{posterior::mcse_mean()} of the 40. In a run that has not converged it
+is at least what the spread between the chains gives, and can still be too low.
+
+A run has converged if it has kept 400 draws, every edge's error is within its \code{tolerance}, no
+R-hat here exceeds 1.05, and the score and the number of edges each have an effective sample size
+of 100 or more.
 }
 \examples{
 set.seed(1)

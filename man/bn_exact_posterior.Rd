@@ -44,14 +44,16 @@ An ensemble of class \code{bn_exact_posterior}, for \code{\link[=bn_edges]{bn_ed
 also its \code{strength}, the \code{adjacency} of either direction, and the \code{sign} of its effect beside
 the target's probable parents.
 
-\code{x$log_evidence} is the log marginal likelihood of the data, standardised if continuous, with
+\code{x$log_evidence} is the log marginal likelihood of the data, standardised for BGe, with
 the prior scaled to sum to 1. \code{x$log_total} is the log of the sum of \code{exp(bn_score())} over all
-DAGs, so a DAG's posterior probability is \code{exp(bn_score() - x$log_total)}.
+DAGs, so a DAG's posterior probability is \code{exp(bn_score() - x$log_total)}. Give \code{\link[=bn_score]{bn_score()}}
+the same score, prior and constraints; its default score for discrete data is another.
 }
 \description{
 Sums over all DAGs that obey the constraints, to give each edge's posterior probability, by the
-dynamic programming of Tian and He (2009). No parent set is left out, apart from those whose
-combined share is below rounding. However sharp the posterior, the error is about 1e-9 or less.
+dynamic programming of Tian and He (2009). As in \code{\link[=bn_learn]{bn_learn()}}, no variable may have more parents
+than half the number of samples. No other parent set is left out, apart from those whose combined
+share is below rounding. However sharp the posterior, the error is about 1e-9 or less.
 }
 \details{
 Time triples with each regulator: 15 take a tenth of a second and 20 some ten seconds, and

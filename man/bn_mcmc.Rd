@@ -72,8 +72,8 @@ says whether the checks passed. See \code{\link[=bn_consensus]{bn_consensus()}},
 }
 \description{
 Draws DAGs in proportion to their posterior probability, by Markov chain Monte Carlo, so that any
-question can be averaged over them. The target is that of \code{\link[=bn_exact_posterior]{bn_exact_posterior()}}: no parent set
-is pruned, and no edge is left out.
+question can be averaged over them. The target is that of \code{\link[=bn_exact_posterior]{bn_exact_posterior()}}: nothing is
+pruned or limited to candidates.
 }
 \section{The samplers}{
 \code{"metropolis"} is the classroom sampler. A step draws an ordered pair of variables and proposes
@@ -86,8 +86,9 @@ once, exactly, from random pools of likely parents; with two variables it would 
 the edge reversal move of Grzegorczyk and Husmeier (2008). And in \emph{parallel tempering}, copies of
 the chain that give the data less weight cross the valleys between good graphs, and swap graphs
 with it. The pools and temperatures are adapted between stages of the run. With up to 20
-regulators (fewer if discrete data make it dear), each sweep also proposes a whole new graph by
-dynamic programming (Eaton and Murphy 2007).
+regulators (fewer if discrete data make it dear), each sweep also proposes a whole new graph
+among them by dynamic programming (Eaton and Murphy 2007), and draws the other variables' parents
+exactly if they have up to 30 million parent sets between them.
 
 A \emph{sweep} has one Metropolis step for each pair of a regulator and a variable and, if tempered,
 about one block move for each five variables, for the chain and for up to three of its copies.

@@ -21,7 +21,7 @@ ChainState as_chain_state(const Rcpp::List& chain, const Target& target) {
   const Rcpp::List graphs = chain["rungs"];
   require_intact(length(graphs) == length(state.betas) && length(graphs) > 0);
   for (int rung = 0; rung < length(graphs); ++rung) {
-    const int count = rung == 0 ? target.variables() : target.regulators();
+    const int count = target.variables();
     const ParentSets& graph = state.graphs.emplace_back(as_parent_sets(graphs[rung], count));
     require_intact(state.betas[rung] > 0 && state.betas[rung] <= 1 &&
                    depth_first_order(graph, sequence(count)).has_value());
@@ -62,7 +62,7 @@ Rcpp::List cpp_run_chains(const Rcpp::List& problem, const Rcpp::List& plan,
   std::optional<WholeSampler> whole;
   if (Rcpp::as<bool>(plan["whole"])) {
     require_intact(target.regulators() <= WholeSampler::kMostRegulators);
-    whole.emplace(core_problem, core_runtime);
+    whole.emplace(core_problem, Rcpp::as<bool>(plan["whole_sinks"]), core_runtime);
   }
   const ChainSettings settings{plan["block"],
                                plan["edge_steps"],
@@ -74,7 +74,7 @@ Rcpp::List cpp_run_chains(const Rcpp::List& problem, const Rcpp::List& plan,
   const int keep_after = plan["keep_after"];
   const int thin = plan["thin"];
   const Random random(as_seed(plan["seed"]));
-  const bool has_start = !Rf_isNull(plan["start"]);
+  const bool has_start = Rf_isNull(plan["start"]) == FALSE;
   const ParentSets start =
       has_start ? as_parent_sets(plan["start"], target.variables()) : ParentSets();
   std::vector<ChainState> chains(numbers.size());

@@ -64,8 +64,8 @@ small <- list(
   "60 edges, n 2000" = simulate_gaussian(15, 2000, 13, 60)$data
 )
 # The median over three seeds of the seconds of the first run, in a doubling series, that is within
-# 0.05.
-time_to_reach <- function(data, exact, method, patience = 4) {
+# 0.05; Inf if one that took `patience` seconds was not.
+time_to_reach <- function(data, exact, method, patience) {
   stats::median(sapply(1:3, function(seed) {
     for (sweeps in 2^(5:30)) {
       run <- sampled(seed, data, method, sweeps = sweeps, tolerance = 0.005)
@@ -82,21 +82,25 @@ accuracy <- do.call(
     data <- small[[name]]
     exact <- bn_exact_posterior(data)
     runs <- lapply(1:3, sampled, data, threads = 2)
+    ours <- time_to_reach(data, exact, "tempered", 10)
     data.frame(
       name,
       worst_error = max(sapply(runs, function(run) worst_gap(run$value, exact, names(data)))),
       seconds = mean(sapply(runs, `[[`, "seconds")),
-      to_0.05 = time_to_reach(data, exact, "tempered"),
-      metropolis = time_to_reach(data, exact, "metropolis")
+      to_0.05 = ours,
+      metropolis = time_to_reach(data, exact, "metropolis", max(2, 10 * ours))
     )
   })
 )
-report("Default runs against the exact posterior (three seeds); Inf is not within 4 s", accuracy)
+report(
+  "Default runs against the exact posterior (three seeds); Inf is over 2 s and 10 times as long",
+  accuracy
+)
 target("worst error at most 0.03", accuracy$worst_error <= 0.03)
 slow <- accuracy[accuracy$metropolis > 2, ]
 target(
   "10 times sooner where Metropolis needs over 2 s",
-  10 * slow$to_0.05 <= pmin(slow$metropolis, 4)
+  10 * slow$to_0.05 <= slow$metropolis
 )
 
 alarm <- simulate(bn_read(data_path("networks", "discrete", "alarm.bif.gz")), 10000, seed = 1)
@@ -104,49 +108,93 @@ run <- sampled(1, alarm, "metropolis", sweeps = 1e5, tolerance = 1e-4)
 speed <- 4 * run$value$sweeps * 37 * 36 / run$seconds
 target(sprintf("10 million basic steps a second on alarm: %.2g", speed), speed >= 1e7)
 
-# A graph from the sparse prior, by rejection, and parameters from the prior of the BGe score.
-from_prior <- function(p, n) {
+# Graphs come from the sparse prior, by rejection. The discrete parameters come from K2's own prior.
+# BGe's is on standardised data, which no model generates, so there are two approximations: each
+# coefficient drawn for a standardised parent, or for the parent in its own units.
+prior_graph <- function(p) {
   repeat {
     arcs <- matrix(runif(p^2) < 1 / p, p) & !diag(p)
     graph <- igraph::graph_from_adjacency_matrix(arcs + 0)
-    if (igraph::is_dag(graph)) break
+    if (igraph::is_dag(graph)) {
+      return(list(arcs = arcs, order = as.integer(igraph::topo_sort(graph))))
+    }
   }
-  sd <- sqrt(0.5 / rchisq(p, 3 + colSums(arcs)))
-  effects <- solve(diag(p) - arcs * rnorm(p^2) * rep(sd, each = p) / sqrt(0.5))
-  data <- as.data.frame((matrix(rnorm(n * p), n) * rep(sd, each = n)) %*% effects)
-  list(data = data, arcs = arcs, effects = zapsmall(effects, 12))
 }
-set.seed(1)
-trials <- lapply(1:200, function(i) {
-  case <- from_prior(10, 50)
-  run <- suppressWarnings(bn_mcmc(case$data, tolerance = 0.03, sweeps = 500))
-  effects <- bn_effects(run, "V1", draws = 400)
-  truth <- case$effects[1, match(effects$node, names(case$data))]
-  is_pair <- !diag(10)
-  list(
-    edges = data.frame(
-      probability = by_pair(run, names(case$data))[is_pair],
-      true = case$arcs[is_pair]
-    ),
-    effects = data.frame(effects, truth, covered = effects$lower <= truth & truth <= effects$upper)
+gaussian_prior <- function(is_standardised) {
+  function(graph, n) {
+    p <- nrow(graph$arcs)
+    loadings <- diag(p)
+    sd <- sqrt(0.5 / rchisq(p, 3 + colSums(graph$arcs)))
+    for (node in graph$order) {
+      unit <- if (is_standardised) sqrt(colSums((loadings * sd)^2)) else 1
+      weights <- graph$arcs[, node] * rnorm(p) * sd[node] / sqrt(0.5) / unit
+      loadings[, node] <- loadings[, node] + loadings %*% weights
+    }
+    list(data = as.data.frame(matrix(rnorm(n * p), n) %*% (loadings * sd)), effects = loadings)
+  }
+}
+binary_prior <- function(graph, n) {
+  x <- matrix(FALSE, n, nrow(graph$arcs))
+  for (node in graph$order) {
+    parents <- which(graph$arcs[, node])
+    row <- 1 + x[, parents, drop = FALSE] %*% 2^(seq_along(parents) - 1)
+    x[, node] <- runif(n) < runif(2^length(parents))[row]
+  }
+  list(data = as.data.frame(x), score = "k2")
+}
+trial <- function(parameters) {
+  graph <- prior_graph(10)
+  case <- parameters(graph, 100)
+  nodes <- names(case$data)
+  run <- suppressMessages(suppressWarnings(
+    bn_mcmc(case$data, score = case$score, tolerance = 0.03, sweeps = 200)
+  ))
+  probability <- by_pair(run, nodes)
+  result <- list(
+    edges = data.frame(probability = probability[!diag(10)], true = graph$arcs[!diag(10)])
   )
-})
-edges <- do.call(rbind, lapply(trials, `[[`, "edges"))
-bins <- split(
-  edges,
-  cut(edges$probability, c(0, 0.05, 0.2, 0.4, 0.6, 0.8, 1), include.lowest = TRUE)
+  if (!is.null(case$effects)) {
+    cause <- which.max(rowSums(probability))
+    effects <- bn_effects(run, nodes[cause], draws = 200)
+    truth <- case$effects[cause, match(effects$node, nodes)]
+    result$effects <- with(
+      effects,
+      data.frame(
+        affected,
+        at_zero = lower == 0 | upper == 0,
+        covered = lower <= truth & truth <= upper
+      )
+    )
+  }
+  result
+}
+priors <- list(
+  "K2" = binary_prior,
+  "BGe, standardised parents" = gaussian_prior(TRUE),
+  "BGe, own units" = gaussian_prior(FALSE)
 )
-calibration <- data.frame(bin = names(bins), pairs = sapply(bins, nrow), t(sapply(bins, colMeans)))
-report("Edges of 200 networks from the prior", calibration)
-target("calibrated within 0.07", abs(calibration$true - calibration$probability) <= 0.07)
-# An interval that ends at an effect of exactly 0 holds all of that value's probability, and so more
-# than 90%.
-effects <- do.call(rbind, lapply(trials, `[[`, "effects"))
-kinds <- split(effects, ifelse(effects$lower == 0 | effects$upper == 0, "ends at 0", "other"))
-coverage <- data.frame(
-  interval = names(kinds),
-  count = sapply(kinds, nrow),
-  covered = sapply(kinds, function(kind) mean(kind$covered))
-)
-report("90% intervals for effects", coverage)
-target("others cover 85% to 95%", abs(coverage["other", "covered"] - 0.9) <= 0.05)
+for (name in names(priors)) {
+  set.seed(1)
+  trials <- replicate(250, trial(priors[[name]]), simplify = FALSE)
+  edges <- do.call(rbind, lapply(trials, `[[`, "edges"))
+  bins <- split(edges, cut(edges$probability, c(-1, 0.05, 0.2, 0.4, 0.6, 0.8, 1)))
+  calibration <- data.frame(pairs = sapply(bins, nrow), t(sapply(bins, colMeans)))
+  report(paste("Edges of 250 networks from the prior:", name), calibration)
+  target("calibrated within 0.05", abs(calibration$true - calibration$probability) <= 0.05)
+  effects <- do.call(rbind, lapply(trials, `[[`, "effects"))
+  if (is.null(effects)) {
+    next
+  }
+  # An interval that ends at exactly 0 holds all of that value's probability, and so more than 90%.
+  kinds <- list(
+    all = TRUE,
+    likely_affected = effects$affected > 0.5,
+    not_ending_at_0 = !effects$at_zero
+  )
+  covered <- lapply(kinds, function(kind) effects$covered[kind])
+  report(
+    "90% intervals for effects",
+    data.frame(kind = names(kinds), count = lengths(covered), covered = sapply(covered, mean))
+  )
+  target("those not ending at 0 cover 85% to 95%", abs(mean(covered[[3]]) - 0.9) <= 0.05)
+}

@@ -23,6 +23,30 @@ BNMOD_TARGET inline Words lane_numbers() {
   return numbers;
 }
 
+BNMOD_TARGET inline void score_regressions(const SubsetRegressions& job, const double* residuals,
+                                           const double* determinants, double* out) {
+  const int pool = job.pool;
+  Doubles constants[kMostPool + 1];
+  Doubles slopes[kMostPool + 1];
+  for (int k = 0; k <= std::max(pool - kLaneBits, 0); ++k) {
+    for (int lane = 0; lane < kLanes; ++lane) {
+      constants[k][lane] = job.constants[k + __builtin_popcount(lane)];
+      slopes[k][lane] = job.slopes[k + __builtin_popcount(lane)];
+    }
+  }
+  const double floor = job.floor;
+  const double weight = job.determinant_weight;
+  for (int s = 0; s < 1 << pool; s += kLanes) {
+    const int k = __builtin_popcount(s);
+    const Doubles residual = load(residuals + s);
+    const Doubles determinant = load(determinants + s);
+    Doubles score =
+        constants[k] - slopes[k] * logarithm(residual > floor ? residual : splat(floor));
+    if (weight != 0) score -= weight * logarithm(determinant);
+    store(out + s, determinant > 0 ? score : splat(kMinusInfinity));
+  }
+}
+
 // Entry (i, j) of the matrix, given each subset of the variables before j. Taking in one more
 // variable doubles every later entry's table: the old half stays, and the new half has it
 // eliminated. The first few variables vary across the lanes of a vector.
@@ -56,25 +80,7 @@ BNMOD_TARGET inline void score_subsets(const SubsetRegressions& job, double* out
       }
     }
   }
-  Doubles constants[kMostPool + 1];
-  Doubles slopes[kMostPool + 1];
-  for (int k = 0; k <= std::max(pool - kLaneBits, 0); ++k) {
-    for (int lane = 0; lane < kLanes; ++lane) {
-      constants[k][lane] = job.constants[k + __builtin_popcount(lane)];
-      slopes[k][lane] = job.slopes[k + __builtin_popcount(lane)];
-    }
-  }
-  const double floor = job.floor;
-  const double weight = job.determinant_weight;
-  for (int s = 0; s < 1 << pool; s += kLanes) {
-    const int k = __builtin_popcount(s);
-    const Doubles residual = load(entries[pool][pool] + s);
-    const Doubles determinant = load(determinants + s);
-    Doubles score =
-        constants[k] - slopes[k] * logarithm(residual > floor ? residual : splat(floor));
-    if (weight != 0) score -= weight * logarithm(determinant);
-    store(out + s, determinant > 0 ? score : splat(kMinusInfinity));
-  }
+  score_regressions(job, entries[pool][pool], determinants, out);
 }
 
 BNMOD_TARGET inline void tilt(double* values, int size, double beta, const double* bonuses,

@@ -120,7 +120,7 @@ bool BlockSampler::weigh(int index, const ParentSets& graph, double beta) {
   return true;
 }
 
-int BlockSampler::draw_set(const Member& member, Members earlier, Random& random) const {
+int BlockSampler::draw_set(const Member& member, Members earlier, Random& random) {
   std::array<double, kSets> shares;
   Members group = earlier;
   do {

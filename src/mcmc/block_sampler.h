@@ -53,7 +53,7 @@ class BlockSampler {
   bool draw_pool(int index, const ParentSets& graph, const Habits& habits, double beta,
                  Random& random);
   bool weigh(int index, const ParentSets& graph, double beta);
-  int draw_set(const Member& member, Members earlier, Random& random) const;
+  static int draw_set(const Member& member, Members earlier, Random& random);
 
   const Target& target_;
   std::unique_ptr<SubsetScorer> scorer_;

@@ -19,22 +19,21 @@ class UsageCounter {
   explicit UsageCounter(const Target& target)
       : width_(target.regulators()),
         counts_(area(target.variables(), width_)),
-        seen_(target.variables()) {}
+        variables_(target.variables()) {}
 
   void add(const ParentSets& graph) {
-    for (int child = 0; child < length(graph); ++child) {
-      ++seen_[child];
+    ++seen_;
+    for (int child = 0; child < variables_; ++child) {
       for (const int parent : graph[child]) ++counts_[area(child, width_) + parent];
     }
   }
 
   [[nodiscard]] Usage usage() const {
     constexpr double kRare = 1e-3;
-    Usage result(seen_.size());
-    for (int child = 0; child < length(seen_); ++child) {
+    Usage result(variables_);
+    for (int child = 0; child < variables_; ++child) {
       for (int parent = 0; parent < width_; ++parent) {
-        const double share =
-            static_cast<double>(counts_[area(child, width_) + parent]) / seen_[child];
+        const double share = static_cast<double>(counts_[area(child, width_) + parent]) / seen_;
         if (share > kRare) result[child].push_back({parent, share});
       }
     }
@@ -44,18 +43,31 @@ class UsageCounter {
  private:
   int width_;
   std::vector<std::uint32_t> counts_;
-  std::vector<double> seen_;
+  int variables_;
+  double seen_ = 0;
 };
 
 // Even and odd pairs take turns, so a graph keeps travelling the same way until it is refused
-// (Syed, Bouchard-Cote, Deligiannidis and Doucet 2022).
-void swap_rungs(int turn, const std::vector<double>& energies, int regulators, Random& random,
+// (Syed, Bouchard-Cote, Deligiannidis and Doucet 2022). Each sink is independent of all else, so it
+// swaps by itself.
+void swap_rungs(int turn, const std::vector<Energies>& energies, Random& random,
                 ChainState& state) {
   for (int rung = turn % 2; rung + 1 < length(state.betas); rung += 2) {
     const double gap = state.betas[rung] - state.betas[rung + 1];
-    if (std::log(random.uniform()) >= gap * (energies[rung + 1] - energies[rung])) continue;
+    const auto accepts = [&](double cold, double hot) {
+      return std::log(random.uniform()) < gap * (hot - cold);
+    };
+    const Energies& cold = energies[rung];
+    const Energies& hot = energies[rung + 1];
     ParentSets& colder = state.graphs[rung];
-    std::swap_ranges(colder.begin(), colder.begin() + regulators, state.graphs[rung + 1].begin());
+    ParentSets& hotter = state.graphs[rung + 1];
+    const int regulators = length(colder) - length(cold.sinks);
+    if (accepts(cold.regulators, hot.regulators)) {
+      std::swap_ranges(colder.begin(), colder.begin() + regulators, hotter.begin());
+    }
+    for (int i = 0; i < length(cold.sinks); ++i) {
+      if (accepts(cold.sinks[i], hot.sinks[i])) colder[regulators + i].swap(hotter[regulators + i]);
+    }
   }
 }
 
@@ -97,14 +109,13 @@ class Sweeper {
 };
 
 // Each new rung takes the graph of the nearest old one.
-void move_rungs(std::vector<double> betas, int regulators, ChainState& state) {
+void move_rungs(std::vector<double> betas, ChainState& state) {
   std::vector<ParentSets> graphs{state.graphs[0]};
   for (int rung = 1; rung < length(betas); ++rung) {
     const auto nearest = std::min_element(
         state.betas.begin(), state.betas.end(),
         [&](double a, double b) { return std::abs(a - betas[rung]) < std::abs(b - betas[rung]); });
-    const ParentSets& source = state.graphs[nearest - state.betas.begin()];
-    graphs.emplace_back(source.begin(), source.begin() + regulators);
+    graphs.push_back(state.graphs[nearest - state.betas.begin()]);
   }
   state.betas = std::move(betas);
   state.graphs = std::move(graphs);
@@ -122,7 +133,6 @@ ChainState start_chain(const Target& target, const ChainSettings& settings, cons
                        : rung >= kDifferentStarts
                            ? state.graphs[rung % kDifferentStarts]
                            : bootstrap_graph(target.problem(), random.task(rung), quiet);
-    if (rung > 0) graph.resize(target.regulators());
     counter.add(graph);
     state.graphs.push_back(std::move(graph));
   }
@@ -136,11 +146,11 @@ void run_stage(const Target& target, const ChainSettings& settings, const Stage&
   const int rungs = length(state.betas);
   Sweeper sweeper(target, settings, state.usage);
   UsageCounter counter(target);
-  std::vector<double> energies(rungs);
+  std::vector<Energies> energies(rungs);
   std::vector<double> mean_energies(rungs);
   const auto sweep = [&](int rung) -> const EdgeSampler& {
     const EdgeSampler& swept = sweeper.sweep(state.graphs[rung], state.betas[rung], random);
-    energies[rung] = swept.energy();
+    energies[rung] = swept.energies();
     counter.add(state.graphs[rung]);
     return swept;
   };
@@ -156,15 +166,14 @@ void run_stage(const Target& target, const ChainSettings& settings, const Stage&
     runtime.advance(static_cast<double>(number - stage.first) / (stage.last - stage.first));
     if (next_hot < rungs) continue;
     next_hot = 1;
-    swap_rungs(turns++, energies, regulators, random, state);
+    swap_rungs(turns++, energies, random, state);
     for (int rung = 0; rung < rungs; ++rung) {
-      mean_energies[rung] += (energies[rung] - mean_energies[rung]) / turns;
+      mean_energies[rung] += (energies[rung].regulators - mean_energies[rung]) / turns;
     }
   }
   state.usage = counter.usage();
   if (turns < kTurnsToAdapt) return;
-  move_rungs(adapt_ladder(state.betas, mean_energies, regulators, settings.ladder), regulators,
-             state);
+  move_rungs(adapt_ladder(state.betas, mean_energies, regulators, settings.ladder), state);
 }
 
 }  // namespace bnmod

@@ -21,8 +21,7 @@ struct ChainSettings {
 // All that is needed to go on.
 struct ChainState {
   std::vector<double> betas;
-  // By rung. Sinks are independent of all else, so only the first, cold graph has them.
-  std::vector<ParentSets> graphs;
+  std::vector<ParentSets> graphs;  // By rung.
   Usage usage;
 };
 

@@ -81,12 +81,17 @@ void EdgeSampler::toggle(int from, int to) {
   rescore(to);
 }
 
-double EdgeSampler::energy() const {
-  double total = 0;
-  for (int child = 0; child < width_; ++child) {
-    total += target_.energy(scores_[child], length(scored_[child]));
+Energies EdgeSampler::energies() const {
+  Energies result;
+  for (int child = 0; child < length(scored_); ++child) {
+    const double energy = target_.energy(scores_[child], length(scored_[child]));
+    if (child < width_) {
+      result.regulators += energy;
+    } else {
+      result.sinks.push_back(energy);
+    }
   }
-  return total;
+  return result;
 }
 
 double EdgeSampler::score() const {

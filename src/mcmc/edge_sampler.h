@@ -17,16 +17,20 @@
 
 namespace bnmod {
 
+struct Energies {
+  double regulators = 0;  // Of all their families together.
+  std::vector<double> sinks;
+};
+
 class EdgeSampler {
  public:
   explicit EdgeSampler(const Target& target);
 
-  // Takes up the graph, which has the regulators or all variables, and must stay where it is.
+  // Takes up the graph, which must stay where it is.
   void bind(ParentSets& graph, double beta);
   void run(std::int64_t steps, Random& random);
 
-  // Of the regulators' families.
-  [[nodiscard]] double energy() const;
+  [[nodiscard]] Energies energies() const;
   // The log posterior, up to a constant.
   [[nodiscard]] double score() const;
 

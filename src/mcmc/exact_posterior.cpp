@@ -171,8 +171,8 @@ class DagSums {
     std::array<int, kChunkBits> members{};
     RegulatorSet others = everyone_ ^ set;
     for (int bit = 0; bit < bits; ++bit, others &= others - 1) members[bit] = __builtin_ctz(others);
-    for (int bit = bits - 1; bit >= 0; --bit) {
-      for (int t = 0, half = 1 << bit; t < half; ++t) {
+    for (int bit = bits - 1, half = (1 << bits) / 2; half > 0; --bit, half /= 2) {
+      for (int t = 0; t < half; ++t) {
         next[members[bit]] += low_sums[half + t];
         low_sums[t] += low_sums[half + t];
       }

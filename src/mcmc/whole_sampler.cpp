@@ -16,14 +16,14 @@ constexpr std::size_t kMostSets = 8192;
 
 }  // namespace
 
-WholeSampler::Choices WholeSampler::list_choices(AlignedVector<double> table, int child) {
+WholeSampler::Choices WholeSampler::list_choices(AlignedVector<double> table, int own_bit) {
   Choices choices{{}, std::vector<bool>(table.size()), table};
   AlignedVector<double>& best = choices.log_within;
   merge_subsets(best.data(), best.size(), Merge::kMax);
   for (RegulatorSet set = 0; set < table.size(); ++set) {
     if (table[set] > best[set] - kDwarfed) {
       choices.is_listed[set] = true;
-      choices.best_first.push_back({with_clear_bit(set, child), table[set]});
+      choices.best_first.push_back({with_clear_bit(set, own_bit), table[set]});
     } else {
       table[set] = kNever;
     }
@@ -35,13 +35,15 @@ WholeSampler::Choices WholeSampler::list_choices(AlignedVector<double> table, in
   return choices;
 }
 
-WholeSampler::WholeSampler(const Problem& problem, Runtime& runtime)
-    : count_(problem.regulators()), families_(count_), log_totals_(std::size_t{1} << count_) {
-  runtime.for_each_job(count_, [&](int child, Runtime& own) {
+WholeSampler::WholeSampler(const Problem& problem, bool with_sinks, Runtime& runtime)
+    : count_(problem.regulators()),
+      families_(with_sinks ? problem.variables() : count_),
+      log_totals_(std::size_t{1} << count_) {
+  runtime.for_each_job(length(families_), [&](int child, Runtime& own) {
     const std::unique_ptr<SubsetScorer> scorer = problem.score().subset_scorer(false);
     families_[child] = list_choices(
         family_table(problem, scorer.get(), child, *problem.all_regulators(), kDwarfed, own),
-        child);
+        own_bit(problem, child));
   });
   std::array<double, kMostRegulators> terms{};
   for (RegulatorSet set = 1; set < log_totals_.size(); ++set) {
@@ -70,10 +72,15 @@ RegulatorSet WholeSampler::draw_parents(int child, RegulatorSet allowed, Random&
 }
 
 void WholeSampler::move(ParentSets& graph, Random& random, std::vector<double>& counts) const {
+  for (int sink = count_; sink < length(families_); ++sink) {
+    const auto everyone = static_cast<RegulatorSet>(log_totals_.size() - 1);
+    if (is_listed(sink, as_set(graph[sink])))
+      graph[sink] = members(draw_parents(sink, everyone, random));
+  }
   std::array<RegulatorSet, kMostRegulators> before{};
   for (int child = 0; child < count_; ++child) {
-    for (const int parent : graph[child]) before[child] |= RegulatorSet{1} << parent;
-    if (!families_[child].is_listed[without_bit(before[child], child)]) return;
+    before[child] = as_set(graph[child]);
+    if (!is_listed(child, before[child])) return;
   }
   const double orders_before = count_orders(before.data(), count_, kMostSets, counts);
   if (orders_before == 0) return;

@@ -14,8 +14,8 @@ class WholeSampler {
  public:
   static constexpr int kMostRegulators = 20;
 
-  // The score must be prepared for all regulators.
-  WholeSampler(const Problem& problem, Runtime& runtime);
+  // The score must be prepared for all regulators. With sinks, a move draws their parents too.
+  WholeSampler(const Problem& problem, bool with_sinks, Runtime& runtime);
 
   // At an inverse temperature of 1, from any thread. `counts` is the caller's scratch space.
   void move(ParentSets& graph, Random& random, std::vector<double>& counts) const;
@@ -32,9 +32,12 @@ class WholeSampler {
     AlignedVector<double> log_within;  // The total of those within each set.
   };
 
-  static Choices list_choices(AlignedVector<double> table, int child);
+  static Choices list_choices(AlignedVector<double> table, int own_bit);
   [[nodiscard]] double log_within(int child, RegulatorSet set) const {
-    return families_[child].log_within[without_bit(set, child)];
+    return families_[child].log_within[without_bit(set, std::min(child, count_))];
+  }
+  [[nodiscard]] bool is_listed(int child, RegulatorSet parents) const {
+    return families_[child].is_listed[without_bit(parents, std::min(child, count_))];
   }
   RegulatorSet draw_parents(int child, RegulatorSet allowed, Random& random) const;
 

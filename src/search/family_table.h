@@ -11,6 +11,12 @@ namespace bnmod {
 // A set of regulators, as bits. A child's table leaves out its own bit, which halves it.
 using RegulatorSet = std::uint32_t;
 
+inline RegulatorSet as_set(const std::vector<int>& list) {
+  RegulatorSet set = 0;
+  for (const int regulator : list) set |= RegulatorSet{1} << regulator;
+  return set;
+}
+
 inline std::vector<int> members(RegulatorSet set) {
   std::vector<int> list;
   for (; set != 0; set &= set - 1) list.push_back(__builtin_ctz(set));

@@ -6,17 +6,22 @@ draws_of <- function(case, sweeps, moves, share = c(0.01, 0.02, 0.03)) {
   nodes <- problem$constraints$nodes
   plan <- list(block = 0L, whole = FALSE, edge_steps = 0, betas = 1, hot_rungs = 2L)
   plan[names(moves)] <- moves
-  plan <- c(plan, temperatures = 1, least_beta = 1, keep_after = 100, thin = 2, seed = 1)
+  plan <- c(
+    plan,
+    temperatures = 1,
+    least_beta = 1,
+    whole_sinks = TRUE,
+    keep_after = 100,
+    thin = 2,
+    seed = 1
+  )
   plan[c("ends", "start")] <- list(c(0L, sweeps), NULL)
   count <- problem$constraints$regulators
   usage <- subset(expand.grid(from = seq_len(count), to = seq_along(nodes)), from != to)
   required <- problem$constraints$required
   state <- list(
     betas = plan$betas,
-    rungs = c(
-      list(required),
-      rep(list(lapply(required, `[`, required$to <= count)), length(plan$betas) - 1)
-    ),
+    rungs = rep(list(required), length(plan$betas)),
     usage = c(usage, list(value = rep_len(share, nrow(usage))))
   )
   chain <- cpp_run_chains(problem, plan, 1L, list(state), list(threads = 1L, report = invisible))[[
@@ -44,8 +49,7 @@ test_that("each move, alone or with others, gives each DAG on four variables its
   for (i in c(1, 4:7)) {
     expected <- do.call(enumerate_posterior, cases[[i]])
     keys <- vapply(expected$dags, function(arcs) sum(2^which(arcs == 1)), 0)
-    # The whole-graph move leaves sinks alone.
-    for (move in setdiff(names(moves), if (i == 6) "whole")) {
+    for (move in names(moves)) {
       draws <- draws_of(cases[[i]], 60000L, moves[[move]])
       dag <- match(vapply(draws$cells, function(cells) sum(2^cells), 0), keys)
       distance <- sum(abs(tabulate(dag, 543) / length(dag) - expected$weights)) / 2
@@ -96,6 +100,21 @@ test_that("tempering and blocks cross valleys that stop the classroom sampler, w
   expect_gt(max(bn_edges(stuck)$error), 0.05)
   expect_gt(max(bn_diagnostics(stuck)$rhat), 1.2)
   expect_lt(max(abs(edge_matrix(bn_mcmc(data, tolerance = 0.015), names(data)) - exact)), 0.06)
+})
+
+test_that("a target finds parents that explain it only together", {
+  withr::local_seed(1)
+  data <- as.data.frame(matrix(rnorm(44000), 2000))
+  data$V3 <- data$V1 + data$V2 + data$V3 / 50
+  data$y <- 50 * (data$V3 - data$V1 - data$V2) + rnorm(2000)
+  coins <- as.data.frame(data[4:12] > 0)
+  coins$y <- xor(Reduce(xor, coins[1:4]), runif(2000) < 0.1)
+  # With 22 regulators there is no whole-graph move, and tempering must do it.
+  for (case in list(list(data, 8, 3), list(data, 22, 3), list(coins, 9, 4))) {
+    run <- bn_mcmc(case[[1]], regulators = names(case[[1]])[seq_len(case[[2]])])
+    found <- subset(bn_edges(run), to == "y" & probability > 0.95)
+    expect_setequal(found$from, names(case[[1]])[seq_len(case[[3]])])
+  }
 })
 
 test_that("the seed alone decides the result, and a saved run can go on", {

@@ -10,7 +10,7 @@ sample_on <- function(run, problem, sweeps, tolerance, threads) {
   # Not so soon that a chain has had no chance to leave its first region.
   end <- max(min(default_sweeps(run) %/% 8, 2000), 1.3 * run$sweeps, 64)
   repeat {
-    run <- run_stages(run, problem, as.integer(if (1.3 * end < limit) end else limit), threads)
+    run <- run_stages(run, problem, as.integer(if (1.15 * end < limit) end else limit), threads)
     batches <- edge_batches(run)
     # The quick estimate is too low if anything, so the full one waits until that has passed.
     error <- max(mean_errors(batches$shares), 0)
@@ -19,7 +19,7 @@ sample_on <- function(run, problem, sweeps, tolerance, threads) {
       error <- max(run$edges$error, 0)
       if (run$converged || run$sweeps == limit) break
     }
-    end <- run$sweeps * min(max(1.2 * (error / tolerance)^2, 1.5), 4)
+    end <- run$sweeps * min(max((error / tolerance)^2, 1.5), 3)
   }
   run$edges <- posterior_edges(run, run$edges, threads)
   if (!run$converged) {
@@ -30,9 +30,10 @@ sample_on <- function(run, problem, sweeps, tolerance, threads) {
 
 # A budget of work and not of time, so that a seed decides the result. The terms are microseconds.
 default_sweeps <- function(run) {
-  count <- length(run$constraints$nodes)
-  one_graph <- count * (0.015 * run$constraints$regulators + 0.2 + 3 * (run$plan$block > 0))
-  max(round(1e7 / (one_graph * min(run$plan$temperatures, 1 + run$plan$hot_rungs))), 200)
+  plan <- run$plan
+  one_family <- 0.015 * run$constraints$regulators * plan$edge_steps + 0.2 + 3 * (plan$block > 0)
+  families <- length(run$constraints$nodes) * min(plan$temperatures, 1 + plan$hot_rungs)
+  max(round(1.05e7 / (one_family * families)), 200)
 }
 
 run_stages <- function(run, problem, end, threads) {

@@ -19,8 +19,9 @@
 #' among them by dynamic programming (Eaton and Murphy 2007), and draws the other variables' parents
 #' exactly if they have up to 30 million parent sets between them.
 #'
-#' A *sweep* has one Metropolis step for each pair of a regulator and a variable and, if tempered,
-#' about one block move for each five variables, for the chain and for up to three of its copies.
+#' A Metropolis *sweep* has one step for each pair of a regulator and a variable. A tempered one has
+#' a third as many, and a block move for each five variables, in the chain and in up to twelve
+#' copies.
 #'
 #' # When it stops
 #' Each chain starts from the best graph of its own bootstrap sample, and the first quarter of the
@@ -154,11 +155,12 @@ sampler_plan <- function(problem, method, temperatures) {
     block = if (is_tempered) 5L else 0L,
     whole = is_whole,
     whole_sinks = is_affordable(pairs / count),
-    hot_rungs = if (is_whole) 1L else 3L,
-    edge_steps = 1,
+    # The larger the network, the more it relies on graphs that come down from the hot copies.
+    hot_rungs = if (is_whole) 1L else as.integer(min(max(count %/% 8, 3), 12)),
+    edge_steps = if (is_tempered) 1 / 3 else 1,
     temperatures = check_count(temperatures, 1, 1000),
-    # With the weight of some 60 samples, few valleys are left.
-    least_beta = min(60 / problem$data$samples, 0.6)
+    # With the weight of some 70 samples, few valleys are left.
+    least_beta = min(70 / problem$data$samples, 0.6)
   )
 }
 

@@ -90,8 +90,9 @@ regulators (fewer if discrete data make it dear), each sweep also proposes a who
 among them by dynamic programming (Eaton and Murphy 2007), and draws the other variables' parents
 exactly if they have up to 30 million parent sets between them.
 
-A \emph{sweep} has one Metropolis step for each pair of a regulator and a variable and, if tempered,
-about one block move for each five variables, for the chain and for up to three of its copies.
+A Metropolis \emph{sweep} has one step for each pair of a regulator and a variable. A tempered one has
+a third as many, and a block move for each five variables, in the chain and in up to twelve
+copies.
 }
 
 \section{When it stops}{

@@ -50,23 +50,25 @@ class UsageCounter {
 // Even and odd pairs take turns, so a graph keeps travelling the same way until it is refused
 // (Syed, Bouchard-Cote, Deligiannidis and Doucet 2022). Each sink is independent of all else, so it
 // swaps by itself.
-void swap_rungs(int turn, const std::vector<Energies>& energies, Random& random,
-                ChainState& state) {
+void swap_rungs(int turn, std::vector<Energies>& energies, Random& random, ChainState& state) {
   for (int rung = turn % 2; rung + 1 < length(state.betas); rung += 2) {
     const double gap = state.betas[rung] - state.betas[rung + 1];
     const auto accepts = [&](double cold, double hot) {
       return std::log(random.uniform()) < gap * (hot - cold);
     };
-    const Energies& cold = energies[rung];
-    const Energies& hot = energies[rung + 1];
+    Energies& cold = energies[rung];
+    Energies& hot = energies[rung + 1];
     ParentSets& colder = state.graphs[rung];
     ParentSets& hotter = state.graphs[rung + 1];
     const int regulators = length(colder) - length(cold.sinks);
     if (accepts(cold.regulators, hot.regulators)) {
       std::swap_ranges(colder.begin(), colder.begin() + regulators, hotter.begin());
+      std::swap(cold.regulators, hot.regulators);
     }
     for (int i = 0; i < length(cold.sinks); ++i) {
-      if (accepts(cold.sinks[i], hot.sinks[i])) colder[regulators + i].swap(hotter[regulators + i]);
+      if (!accepts(cold.sinks[i], hot.sinks[i])) continue;
+      colder[regulators + i].swap(hotter[regulators + i]);
+      std::swap(cold.sinks[i], hot.sinks[i]);
     }
   }
 }
@@ -94,7 +96,7 @@ class Sweeper {
       blocks_.move(graph, block_, habits_, beta, random);
     }
     edges_.bind(graph, beta);
-    edges_.run(std::llround(settings_.edge_steps * regulators_ * length(graph)), random);
+    edges_.run(std::llround(std::ceil(settings_.edge_steps * regulators_ * length(graph))), random);
     return edges_;
   }
 
@@ -162,14 +164,16 @@ void run_stage(const Target& target, const ChainSettings& settings, const Stage&
       draws.graphs.push_back(state.graphs[0]);
       draws.scores.push_back(cold.score());
     }
-    for (int i = 0; i < settings.hot_rungs && next_hot < rungs; ++i) sweep(next_hot++);
-    runtime.advance(static_cast<double>(number - stage.first) / (stage.last - stage.first));
-    if (next_hot < rungs) continue;
-    next_hot = 1;
-    swap_rungs(turns++, energies, random, state);
-    for (int rung = 0; rung < rungs; ++rung) {
-      mean_energies[rung] += (energies[rung].regulators - mean_energies[rung]) / turns;
+    for (int i = 0; i < std::min(settings.hot_rungs, rungs - 1); ++i) {
+      sweep(next_hot++);
+      if (next_hot < rungs) continue;
+      next_hot = 1;
+      swap_rungs(turns++, energies, random, state);
+      for (int rung = 0; rung < rungs; ++rung) {
+        mean_energies[rung] += (energies[rung].regulators - mean_energies[rung]) / turns;
+      }
     }
+    runtime.advance(static_cast<double>(number - stage.first) / (stage.last - stage.first));
   }
   state.usage = counter.usage();
   if (turns < kTurnsToAdapt) return;

@@ -5,10 +5,10 @@
 #' than half the number of samples. No other parent set is left out, apart from those whose combined
 #' share is below rounding. However sharp the posterior, the error is about 1e-9 or less.
 #'
-#' Time triples with each regulator: 15 take a tenth of a second and 20 some ten seconds, and
-#' discrete data take longer. The limit is 22. Variables that are no regulators add little, so
-#' thousands of genes can be explained by 15 of them. For more, use [bn_mcmc()], which has the same
-#' defaults.
+#' Time triples with each regulator: 15 take a tenth of a second and 20 fifteen seconds on one
+#' thread, and discrete data take longer. The limit is 22. Variables that are no regulators add
+#' little, so thousands of genes can be explained by 15 of them. For more, use [bn_mcmc()], which
+#' has the same defaults.
 #'
 #' Equivalent DAGs count separately, so an edge that points one way in two of three equivalent
 #' graphs has two thirds of its `adjacency`. That is no evidence for the direction.

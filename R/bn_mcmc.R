@@ -31,7 +31,8 @@
 #'
 #' Up to about 30 variables the defaults usually converge. Expression data on 100 genes have groups
 #' of edges that turn only once in many seconds: a default run is then reliable for most edges but
-#' not all, and each edge's `error` says which. No diagnostic can see a region that no chain has
+#' not all, and each edge's `error` says which. At 500 genes it only shows which edges are
+#' sure; prefer [bn_bootstrap()] there. No diagnostic can see a region that no chain has
 #' found.
 #'
 #' Chains run on local threads or on your [future plan][bnmod-package], with the same result for the

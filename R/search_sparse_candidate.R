@@ -17,7 +17,7 @@
 #' Time grows with the number of pairs, and memory with the number of variables times `k`, beside
 #' one bit for each pair of regulators. The default search chooses its lists in the same way, but
 #' makes them longer and adds what it needs to turn edges round, so it usually finds better
-#' networks.
+#' networks, and sooner.
 #'
 #' @param k A whole number: the candidates of each variable, its parents included. It may differ by
 #'   variable: give a vector named by variables, or one in the order of the data's. The default, for

@@ -96,7 +96,7 @@ direction only where \code{probability} is close to \code{adjacency}.
 The bootstrap draws samples with replacement (Friedman, Linial, Nachman and Pe'er 2000). A score
 takes the repeats for independent evidence, so each replicate has many false edges, but they
 differ from one replicate to the next. With the default prior its \code{adjacency} ranks and predicts
-true edges best, on simulated and on real data.
+true edges better than that of subsamples, in most simulations and gold standards.
 
 \code{method = "subsample"} is stability selection (Meinshausen and Buehlmann 2010): a replicate takes
 half of the samples, and the next one the other half. It is more cautious and quicker. Prefer it
@@ -108,10 +108,10 @@ with \code{\link[=prior_uniform]{prior_uniform()}}, or if the single networks ma
 Shuffling each gene on its own would leave out the commonest false edges, those between genes
 that depend on each other indirectly. So a network is learned from all samples, and each gene is
 rebuilt from its parents there and its permuted residuals. (A discrete value is drawn from the
-samples with the same parents' states.) In such data every other edge is false. A
-permuted set gets fewer replicates than the data, which errs on the safe side: a fifth as many,
-or as many between them if there are more than five sets, and at least ten if the data have. With
-few pairs, which of them pass a given rate varies from seed to seed.
+samples with the same parents' states.) In such data every other edge is false. A permuted set
+gets fewer replicates than the data, which errs on the safe side: a fifth as many, or as many
+between them if there are more than five sets, and at least ten if the data have. With few pairs,
+which of them pass a given rate varies from seed to seed.
 
 At a threshold, \code{fdr} is the false pairs found in all permuted sets, plus their square root (a
 standard error) and one, over \code{permutations} times the pairs found in the data. Here "false"

@@ -48,7 +48,7 @@ comes from as many draws as there are samples, and at least 1,024, by a fixed st
 Time grows with the number of pairs, and memory with the number of variables times \code{k}, beside
 one bit for each pair of regulators. The default search chooses its lists in the same way, but
 makes them longer and adds what it needs to turn edges round, so it usually finds better
-networks.
+networks, and sooner.
 }
 \examples{
 data <- bn_data(bn_example("myoblast")$expression, top = 100)

@@ -72,8 +72,9 @@ refuse more than 200 million pairs.
 
 \section{Exact search}{
 Finds a best graph for certain, by dynamic programming over all sets of regulators (Silander and
-Myllymaki 2006). Time and memory double with each: 20 take under a second, and 25 some ten
-seconds and 0.5 GB; discrete data take longer. The limit is 26. Other variables add little.
+Myllymaki 2006). Time and memory double with each: 20 take a tenth of a second, and 25 seven
+seconds and 0.3 GB, or 0.14 GB a thread; discrete data take longer. The limit is 26. Other
+variables add little.
 }
 
 \examples{

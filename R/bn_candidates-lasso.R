@@ -73,16 +73,20 @@ lasso_tasks <- function(tasks, runtime, job) {
 # `entry`.
 lasso_path <- function(x, y, most) {
   is_multiple <- ncol(y) > 1
-  fit <- glmnet::glmnet(
+  limits <- list(dfmax = most, pmax = max(ncol(x), 2))
+  # Version 5 of glmnet moved these.
+  if ("control" %in% names(formals(glmnet::glmnet))) {
+    limits <- list(control = limits)
+  }
+  fit <- rlang::inject(glmnet::glmnet(
     if (ncol(x) > 1) x else cbind(x, 0), # glmnet wants two columns.
     y,
     family = if (is_multiple) "mgaussian" else "gaussian",
     nlambda = 60,
     lambda.min.ratio = 0.005,
     standardize = FALSE,
-    dfmax = most,
-    pmax = max(ncol(x), 2)
-  )
+    !!!limits
+  ))
   betas <- if (is_multiple) fit$beta else list(fit$beta)
   columns <- sort(unique(c(1, betas[[1]]@i + 1)))
   betas <- lapply(betas, function(beta) as.matrix(beta)[columns, , drop = FALSE])

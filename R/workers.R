@@ -39,29 +39,32 @@ run_parts <- function(label, parts, order) {
   cli::cli_progress_bar(label, total = length(parts))
   futures <- list()
   results <- vector("list", length(parts))
-  # Asking for a value raises a worker's error, so one is seen as soon as it happens.
-  collect <- function() {
-    for (i in which(lengths(results[seq_along(futures)]) == 0)) {
-      if (future::resolved(futures[[i]])) results[[i]] <<- future::value(futures[[i]])
+  done <- 0
+  while (done < length(parts)) {
+    # A part is sent only to a free worker: waiting inside future() could hide another's death.
+    if (length(futures) < min(length(parts), done + future::nbrOfWorkers())) {
+      futures <- c(futures, list(send_part(parts[[length(futures) + 1]], order)))
+    } else {
+      Sys.sleep(0.01)
     }
-    sum(lengths(results) > 0)
-  }
-  for (tasks in parts) {
-    futures[[length(futures) + 1]] <- future::future(
-      quote(run_part(tasks, order)),
-      envir = baseenv(),
-      substitute = FALSE,
-      globals = list(run_part = run_part, tasks = tasks, order = order),
-      packages = "bnmod",
-      seed = NULL
-    )
-    cli::cli_progress_update(set = collect())
-  }
-  while ((done <- collect()) < length(parts)) {
-    cli::cli_progress_update(set = done)
-    Sys.sleep(0.02)
+    for (i in which(lengths(results[seq_along(futures)]) == 0)) {
+      if (future::resolved(futures[[i]])) results[[i]] <- future::value(futures[[i]])
+    }
+    done <- sum(lengths(results) > 0)
+    cli::cli_progress_update(set = min(done, length(parts) - 1))
   }
   results
+}
+
+send_part <- function(tasks, order) {
+  future::future(
+    quote(run_part(tasks, order)),
+    envir = baseenv(),
+    substitute = FALSE,
+    globals = list(run_part = run_part, tasks = tasks, order = order),
+    packages = "bnmod",
+    seed = NULL
+  )
 }
 
 # On a worker, which has only the cores that its plan or scheduler gives it.

@@ -80,11 +80,14 @@ test_that("default runs match the exact posterior, within their stated errors", 
   sharp <- gaussian_data(random_dag(10, 22), 2000)
   for (data in list(sharp, small_data(2, 8, 300, discrete_data))) {
     run <- bn_mcmc(data)
-    found <- bn_edges(run)
     exact <- edge_matrix(bn_exact_posterior(data), names(data))
     expect_true(run$converged)
     expect_lt(max(abs(edge_matrix(run, names(data)) - exact)), 0.03)
-    z <- with(found, (probability - exact[cbind(from, to)]) / error)[found$error > 0.002]
+    # One run's edges err together, so several runs are pooled.
+    z <- unlist(replicate(8, simplify = FALSE, {
+      found <- bn_edges(bn_mcmc(data, tolerance = 0.02, sweeps = 1000))
+      with(found, (probability - exact[cbind(from, to)]) / error)[found$error > 0.003]
+    }))
     expect_lt(abs(log(mean(z^2))), log(3))
     counted <- Reduce(`+`, lapply(bn_graphs(run, 1:3), as_matrix, names(data)))
     expect_equal(sum(counted), sum(posterior::as_draws(run)[1:3, 1, "edges"]))
@@ -95,7 +98,10 @@ test_that("tempering and blocks cross valleys that stop the classroom sampler, w
   withr::local_seed(3)
   data <- gaussian_data(random_dag(12, 36), 1000)
   exact <- edge_matrix(bn_exact_posterior(data), names(data))
-  expect_warning(stuck <- bn_mcmc(data, "metropolis", sweeps = 20000), class = "bnmod_unconverged")
+  expect_warning(
+    stuck <- bn_mcmc(data, "metropolis", chains = 12, sweeps = 5000),
+    class = "bnmod_unconverged"
+  )
   expect_output(print(stuck), "NOT CONVERGED")
   expect_gt(max(bn_edges(stuck)$error), 0.05)
   expect_gt(max(bn_diagnostics(stuck)$rhat), 1.2)

@@ -63,4 +63,4 @@ report(
   "Simulated: share of hill climbing's gain in five seeds",
   data.frame(case = rownames(shares), shares)
 )
-target("each measure reaches 98% on average", shares[, 1:3] >= 0.98)
+target("each measure reaches 98%", shares >= 0.98)

@@ -103,7 +103,7 @@ test_that("tempering and blocks cross valleys that stop the classroom sampler, w
     class = "bnmod_unconverged"
   )
   expect_output(print(stuck), "NOT CONVERGED")
-  expect_gt(max(bn_edges(stuck)$error), 0.05)
+  expect_gt(max(bn_edges(stuck)$error), 0.1)
   expect_gt(max(bn_diagnostics(stuck)$rhat), 1.2)
   expect_lt(max(abs(edge_matrix(bn_mcmc(data, tolerance = 0.015), names(data)) - exact)), 0.06)
 })

@@ -14,6 +14,10 @@ class CountTerm {
   CountTerm(double alpha, int largest_count, double weight = 1);
 
   double operator()(int count) const { return count < size_ ? table_[count] : compute(count); }
+  // The terms of all counts up to this one, or null if they are not all tabled.
+  [[nodiscard]] const double* table_up_to(int count) const {
+    return count < size_ ? table_.data() : nullptr;
+  }
 
  private:
   [[nodiscard]] double compute(int count) const;

@@ -1,34 +1,79 @@
 #include "score/discrete_family.h"
 
+#include <Eigen/Core>
 #include <algorithm>
+#include <type_traits>
 
 #include "data/partition.h"
 
 namespace bnmod {
 namespace {
 
+// Consecutive candidates that have the same number of columns in a StateTable.
+struct Run {
+  int first_column;
+  int columns_each;
+  int candidates;
+  double* scores;
+};
+
+// Adds to each candidate's score the terms of the parts into which its states cut `size` samples.
+// `Columns` is a constant for the usual numbers of states, so that their loop is unrolled.
+template <typename Columns, typename Term>
+void add_terms(const Run& run, Columns columns, const int* counts, int size, const Term& term,
+               double sign) {
+  counts += run.first_column;
+  for (int i = 0; i < run.candidates; ++i) {
+    int rest = size;
+    double sum = 0;
+#pragma GCC unroll 2
+    for (int column = 0; column < columns; ++column, ++counts) {
+      sum += term(*counts);
+      rest -= *counts;
+    }
+    run.scores[i] += sign * (sum + term(rest));
+  }
+}
+
+void add_terms(const Run& run, const int* counts, int size, const CountTerm& term, double sign) {
+  const double* table = term.table_up_to(size);
+  const auto look_up = [table](int count) { return table[count]; };
+  if (table == nullptr) {
+    add_terms(run, run.columns_each, counts, size, term, sign);
+  } else if (run.columns_each == 1) {
+    add_terms(run, std::integral_constant<int, 1>(), counts, size, look_up, sign);
+  } else if (run.columns_each == 2) {
+    add_terms(run, std::integral_constant<int, 2>(), counts, size, look_up, sign);
+  } else {
+    add_terms(run, run.columns_each, counts, size, look_up, sign);
+  }
+}
+
 // Buffers that are too large to keep in every family.
 struct Workspace {
   Partition partition;
   std::vector<int> counts;
-  std::vector<int> remaining;
   std::vector<Partition::Stratified> strata;
   std::vector<int> merged_starts;
   std::vector<int> merged_sizes;
 
-  // The score with a further parent, whose states but the last are the given columns of `counts`.
-  double score_with(int first, int last, int width, const TableTerms& terms) {
+  // Adds the table's score with each of these as a further parent. It uses up their `counts`.
+  void add_scores_with(const Run& run, int width, const TableTerms& terms) {
     const std::vector<int>& starts = partition.configuration_starts();
-    for (int cell = 0; cell < partition.cells(); ++cell) remaining[cell] = partition.size(cell);
-    double sum = -terms.penalty;
-    for (int column = first; column < last; ++column) {
-      sum += sum_terms(starts, terms, [&](int cell) {
-        const int size = counts[area(cell, width) + column];
-        remaining[cell] -= size;
-        return size;
-      });
+    const int columns = run.candidates * run.columns_each;
+    for (int c = 0; c + 1 < length(starts); ++c) {
+      int* totals = counts.data() + area(starts[c], width);
+      int size = 0;
+      for (int cell = starts[c]; cell < starts[c + 1]; ++cell) {
+        const int* own = counts.data() + area(cell, width);
+        add_terms(run, own, partition.size(cell), *terms.cell, 1);
+        size += partition.size(cell);
+        if (cell == starts[c]) continue;
+        Eigen::Map<Eigen::ArrayXi>(totals + run.first_column, columns) +=
+            Eigen::Map<const Eigen::ArrayXi>(own + run.first_column, columns);
+      }
+      add_terms(run, totals, size, *terms.configuration, -1);
     }
-    return sum + sum_terms(starts, terms, [&](int cell) { return remaining[cell]; });
   }
 
   // The score of the table that `strata` describes.
@@ -77,15 +122,16 @@ double DiscreteFamily::count_and_score(double edge_prior, double* gains) const {
   const double score = table_score(work.partition, terms_for(configurations));
 
   work.partition.count(table, work.counts);
-  work.remaining.resize(work.partition.cells());
-  std::vector<TableTerms> by_states;
-  for (int slot = 0; slot < scope().size(); ++slot) {
-    const int first = table.first_column[slot];
-    const int last = table.first_column[slot + 1];
-    const int count = last - first + 1;
-    if (count >= length(by_states)) by_states.resize(count + 1);
-    if (by_states[count].cell == nullptr) by_states[count] = terms_for(configurations * count);
-    gains[slot] = work.score_with(first, last, table.width, by_states[count]) - score + edge_prior;
+  const std::vector<int>& first = table.first_column;
+  std::vector<TableTerms> by_columns;
+  for (int slot = 0, end = 0; slot < scope().size(); slot = end) {
+    const int columns = first[slot + 1] - first[slot];
+    while (end < scope().size() && first[end + 1] - first[end] == columns) ++end;
+    if (columns >= length(by_columns)) by_columns.resize(columns + 1);
+    TableTerms& terms = by_columns[columns];
+    if (terms.cell == nullptr) terms = terms_for(configurations * (columns + 1));
+    std::fill(gains + slot, gains + end, edge_prior - terms.penalty - score);
+    work.add_scores_with({first[slot], columns, end - slot, gains + slot}, table.width, terms);
   }
 
   for (const int slot : parents()) {

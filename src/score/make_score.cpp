@@ -17,8 +17,8 @@ std::unique_ptr<Score> make_score(const Dataset& data, const Completion& complet
 }
 
 std::unique_ptr<Score> Score::of_selection(const Selection& selection, Runtime& runtime) const {
-  return make_score(select(data_, selection), Completion(length(selection.variables)), recipe_,
-                    runtime);
+  return make_score(select(data_, selection, runtime), Completion(length(selection.variables)),
+                    recipe_, runtime);
 }
 
 }  // namespace bnmod

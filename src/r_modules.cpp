@@ -13,14 +13,14 @@ namespace bnmod {
 
 namespace {
 
-std::unique_ptr<ModuleScore> as_module_score(const Rcpp::List& problem) {
+std::unique_ptr<ModuleScore> as_module_score(const Rcpp::List& problem, Runtime& runtime) {
   const GeneValues values = as_gene_values(problem);
   const bool is_textbook = Rcpp::as<std::string>(problem["score"]) == "textbook";
   const SEXP codes = problem["codes"];
   if (Rf_isNull(codes) == TRUE)
-    return is_textbook ? textbook_score(values) : activity_score(values);
+    return is_textbook ? textbook_score(values, runtime) : activity_score(values, runtime);
   const GeneStates states{INTEGER(codes), values.genes, values.samples, problem["states"]};
-  return is_textbook ? textbook_score(states) : activity_score(states);
+  return is_textbook ? textbook_score(states, runtime) : activity_score(states, runtime);
 }
 
 Regulators as_regulators(const Rcpp::List& problem, Runtime& runtime) {
@@ -79,7 +79,7 @@ TreeSettings as_tree_settings(const Rcpp::List& problem, const Rcpp::List& searc
 
 ModuleSetup::ModuleSetup(const Rcpp::List& problem, const Rcpp::IntegerVector& assignment,
                          Runtime& runtime)
-    : score(as_module_score(problem)),
+    : score(as_module_score(problem, runtime)),
       regulators(as_regulators(problem, runtime)),
       network(*score, regulators, problem["split_cost"], as_assignment(assignment)) {}
 
@@ -103,7 +103,7 @@ Rcpp::List cpp_learn_modules(const Rcpp::List& problem, const Rcpp::List& search
   core_runtime.head_for(0.5);
   const Rcpp::IntegerVector assignment =
       Rf_isNull(start) == TRUE
-          ? one_based(cluster_genes(*activity_score(as_gene_values(problem)),
+          ? one_based(cluster_genes(*activity_score(as_gene_values(problem), core_runtime),
                                     {search["least_modules"], search["most_clusters"]}, enough,
                                     core_runtime))
           : Rcpp::IntegerVector(start);
@@ -145,7 +145,7 @@ Rcpp::List cpp_rival_splits(const Rcpp::List& problem, const Rcpp::IntegerVector
     SampleSet set = finder.subset(finder.everything(), [&](int i) {
       return members[area(node, setup.score->samples()) + i] != 0;
     });
-    finder.narrow(set);
+    SplitFinder::narrow(set);
     for (int r = 0; r < regulators.count(); ++r) {
       const Split split = finder.best_of(r, set);
       gains[area(node, regulators.count()) + r] = split.gain;

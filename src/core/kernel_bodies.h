@@ -155,30 +155,49 @@ BNMOD_TARGET inline int count_samples(const MaskedWord* samples, int count) {
   return total;
 }
 
-// Several orders at once keep the adder busy.
-BNMOD_TARGET inline void peak_sums(const SortedSample* orders, int count, int samples,
-                                   const float* signals, float* peaks) {
-  constexpr int kParts = kFloatLanes / kFloats;
-  constexpr int kOrders = 4 / kParts;
-  for (int first = 0; first < count; first += kOrders) {
-    Floats sums[4] = {};
-    Floats best[4] = {};
-    const auto order_of = [=](int chain) { return std::min(first + chain / kParts, count - 1); };
-    for (int step = 0; step < samples; ++step) {
+struct RunningPeak {
+  static constexpr int kParts = kFloatLanes / kFloats;
+
+  BNMOD_TARGET void take(SortedSample entry, const float* signals) {
 #pragma GCC unroll 4
-      for (int chain = 0; chain < 4; ++chain) {
-        const SortedSample& entry = orders[area(order_of(chain), samples) + step];
-        sums[chain] +=
-            load<Floats>(signals + area(entry.sample, kFloatLanes) + area(chain % kParts, kFloats));
-        const auto size =
-            reinterpret_cast<Floats>(reinterpret_cast<FloatBits>(sums[chain]) & entry.mask);
-        best[chain] = size > best[chain] ? size : best[chain];
-      }
+    for (int part = 0; part < kParts; ++part) {
+      sums[part] += load<Floats>(signals + area(entry.sample, kFloatLanes) + area(part, kFloats));
+      const auto size =
+          reinterpret_cast<Floats>(reinterpret_cast<FloatBits>(sums[part]) & entry.mask);
+      best[part] = size > best[part] ? size : best[part];
+    }
+  }
+
+  Floats sums[kParts];
+  Floats best[kParts];
+};
+
+// Several orders at once keep the adder busy, for as long as they all last.
+BNMOD_TARGET inline void peak_sums(const SortedSample* entries, const std::size_t* starts,
+                                   int count, const float* signals, float* peaks) {
+  constexpr int kOrders = 4 / RunningPeak::kParts;
+  for (int first = 0; first < count; first += kOrders) {
+    const auto order_of = [=](int i) { return std::min(first + i, count - 1); };
+    RunningPeak running[kOrders] = {};
+    const SortedSample* own[kOrders];
+    std::size_t shared = std::numeric_limits<std::size_t>::max();
+#pragma GCC unroll 4
+    for (int i = 0; i < kOrders; ++i) {
+      own[i] = entries + starts[order_of(i)];
+      shared = std::min(shared, starts[order_of(i) + 1] - starts[order_of(i)]);
+    }
+    for (std::size_t step = 0; step < shared; ++step) {
+#pragma GCC unroll 4
+      for (int i = 0; i < kOrders; ++i) running[i].take(own[i][step], signals);
     }
 #pragma GCC unroll 4
-    for (int chain = 0; chain < 4; ++chain) {
-      store(peaks + area(order_of(chain), kFloatLanes) + area(chain % kParts, kFloats),
-            best[chain]);
+    for (int i = 0; i < kOrders; ++i) {
+      const SortedSample* end = entries + starts[order_of(i) + 1];
+      for (const SortedSample* entry = own[i] + shared; entry != end; ++entry)
+        running[i].take(*entry, signals);
+#pragma GCC unroll 4
+      for (int part = 0; part < RunningPeak::kParts; ++part)
+        store(peaks + area(order_of(i), kFloatLanes) + area(part, kFloats), running[i].best[part]);
     }
   }
 }

@@ -139,10 +139,11 @@ struct Kernels {
   void (*count_columns)(const std::uint64_t* bits, int width, const MaskedWord* samples, int count,
                         int* counts);
   int (*count_samples)(const MaskedWord* samples, int count);
-  // For each of `count` orders of the samples, peaks[order * kFloatLanes + lane] = the largest
-  // absolute running sum of signals[sample * kFloatLanes + lane] that counts.
-  void (*peak_sums)(const SortedSample* orders, int count, int samples, const float* signals,
-                    float* peaks);
+  // For each of `count` orders, from entries[starts[order]] to the next one's start:
+  // peaks[order * kFloatLanes + lane] = the largest absolute running sum of
+  // signals[sample * kFloatLanes + lane] that counts.
+  void (*peak_sums)(const SortedSample* entries, const std::size_t* starts, int count,
+                    const float* signals, float* peaks);
   // projections[i] = rows[i] . direction - offset
   // next = sum over i of projections[i] * rows[i]
   void (*power_step)(const float* const* rows, int count, int width, const float* direction,

@@ -14,13 +14,14 @@ constexpr int kAnyCount = 1 << 20;
 class DiscreteModuleScore : public ModuleScore {
  public:
   // A gene's features are its own tally.
-  explicit DiscreteModuleScore(const GeneStates& data)
+  DiscreteModuleScore(const GeneStates& data, Runtime& runtime)
       : ModuleScore(data.genes, data.samples, data.states),
         codes_(data.codes),
         cell_(1, kAnyCount),
         total_(data.states, kAnyCount) {
     allocate_features(samples() * width());
     for (int gene = 0; gene < genes(); ++gene) {
+      runtime.poll();
       for_each_cell(gene, [&](std::size_t cell) { features_to_fill(gene)[cell] = 1; });
     }
   }
@@ -99,8 +100,10 @@ class TextbookScore final : public DiscreteModuleScore {
 // states.
 class ActivityScore final : public DiscreteModuleScore {
  public:
-  explicit ActivityScore(const GeneStates& data) : DiscreteModuleScore(data), totals_(width(), 1) {
+  ActivityScore(const GeneStates& data, Runtime& runtime)
+      : DiscreteModuleScore(data, runtime), totals_(width(), 1) {
     for (int gene = 0; gene < genes(); ++gene) {
+      runtime.poll();
       for_each_cell(gene, [this](std::size_t cell) { ++totals_[cell % width()]; });
     }
   }
@@ -150,12 +153,12 @@ class ActivityScore final : public DiscreteModuleScore {
 
 }  // namespace
 
-std::unique_ptr<ModuleScore> textbook_score(const GeneStates& data) {
-  return std::make_unique<TextbookScore>(data);
+std::unique_ptr<ModuleScore> textbook_score(const GeneStates& data, Runtime& runtime) {
+  return std::make_unique<TextbookScore>(data, runtime);
 }
 
-std::unique_ptr<ModuleScore> activity_score(const GeneStates& data) {
-  return std::make_unique<ActivityScore>(data);
+std::unique_ptr<ModuleScore> activity_score(const GeneStates& data, Runtime& runtime) {
+  return std::make_unique<ActivityScore>(data, runtime);
 }
 
 }  // namespace bnmod

@@ -49,11 +49,12 @@ class GaussianModuleScore : public ModuleScore {
 class TextbookScore final : public GaussianModuleScore {
  public:
   // A gene's features are its own tally.
-  explicit TextbookScore(const GeneValues& data) : GaussianModuleScore(data) {
+  TextbookScore(const GeneValues& data, Runtime& runtime) : GaussianModuleScore(data) {
     allocate_features(kWidth * samples());
     const std::vector<double> empty = empty_tally();
     std::vector<double> own = empty;
     for (int gene = 0; gene < genes(); ++gene) {
+      runtime.poll();
       change(empty.data(), {gene, 1}, own.data());
       std::copy(own.begin(), own.end(), features_to_fill(gene));
     }
@@ -84,7 +85,7 @@ class TextbookScore final : public GaussianModuleScore {
 class ActivityScore final : public GaussianModuleScore {
  public:
   // Features: the values, their sum of squares, 1 and, if any gene has gaps, where they are.
-  explicit ActivityScore(const GeneValues& data)
+  ActivityScore(const GeneValues& data, Runtime& runtime)
       : GaussianModuleScore(data),
         extras_(padded(samples(), kFloatLanes)),
         has_gaps_(std::any_of(data.values, data.values + area(genes(), samples()),
@@ -95,6 +96,7 @@ class ActivityScore final : public GaussianModuleScore {
     }
     allocate_features(extras_ + 2 + (has_gaps_ ? samples() : 0));
     for (int gene = 0; gene < genes(); ++gene) {
+      runtime.poll();
       float* features = features_to_fill(gene);
       double squares = 0;
       for (int i = 0; i < samples(); ++i) {
@@ -206,12 +208,12 @@ class ActivityScore final : public GaussianModuleScore {
 
 }  // namespace
 
-std::unique_ptr<ModuleScore> textbook_score(const GeneValues& data) {
-  return std::make_unique<TextbookScore>(data);
+std::unique_ptr<ModuleScore> textbook_score(const GeneValues& data, Runtime& runtime) {
+  return std::make_unique<TextbookScore>(data, runtime);
 }
 
-std::unique_ptr<ModuleScore> activity_score(const GeneValues& data) {
-  return std::make_unique<ActivityScore>(data);
+std::unique_ptr<ModuleScore> activity_score(const GeneValues& data, Runtime& runtime) {
+  return std::make_unique<ActivityScore>(data, runtime);
 }
 
 }  // namespace bnmod

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "core/containers.h"
+#include "core/runtime.h"
 
 namespace bnmod {
 
@@ -73,6 +74,9 @@ class ModuleScore {
   AlignedVector<float> features_;
 };
 
+// Writes the sum of these samples' rows.
+void sum_rows(const double* rows, int width, const int* samples, int count, double* sums);
+
 // Columns of standardised values, NaN where missing. They must outlive the score.
 struct GeneValues {
   const double* values;
@@ -89,13 +93,13 @@ struct GeneStates {
 };
 
 // The textbook scores of Segal et al. (2005) take every value in a leaf for an independent draw.
-std::unique_ptr<ModuleScore> textbook_score(const GeneValues& data);
-std::unique_ptr<ModuleScore> textbook_score(const GeneStates& data);
+std::unique_ptr<ModuleScore> textbook_score(const GeneValues& data, Runtime& runtime);
+std::unique_ptr<ModuleScore> textbook_score(const GeneStates& data, Runtime& runtime);
 
 // The activity scores take the genes for noisy copies of one value a sample, the module's activity,
 // and only that is the tree's to explain. A gene's first features under the continuous one are its
 // values, with zeros for gaps and for padding.
-std::unique_ptr<ModuleScore> activity_score(const GeneValues& data);
-std::unique_ptr<ModuleScore> activity_score(const GeneStates& data);
+std::unique_ptr<ModuleScore> activity_score(const GeneValues& data, Runtime& runtime);
+std::unique_ptr<ModuleScore> activity_score(const GeneStates& data, Runtime& runtime);
 
 }  // namespace bnmod

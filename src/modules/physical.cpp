@@ -68,7 +68,7 @@ class Program {
     SampleSet set =
         finder_->subset(finder_->everything(), [&](int i) { return leaf_of[i] == node; });
     if (set.size() < 2 * settings_.min_leaf) return;
-    finder_->narrow(set);
+    SplitFinder::narrow(set);
     Leaf& leaf = leaves_.emplace_back(Leaf{node, depth, std::vector<Split>(regulators_.count())});
     for (int r = 0; r < regulators_.count(); ++r) {
       if (offers_[r].regulator >= 0) leaf.splits[r] = finder_->best_of(r, set);

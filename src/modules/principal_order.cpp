@@ -1,8 +1,6 @@
 #include "modules/principal_order.h"
 
-#include <algorithm>
-#include <cmath>
-#include <numeric>
+#include <Eigen/Core>
 
 #include "core/containers.h"
 #include "core/kernels.h"
@@ -18,6 +16,9 @@ std::vector<int> principal_order(const std::vector<const float*>& rows, int widt
   AlignedVector<float> centre(width);
   AlignedVector<float> direction(width);
   AlignedVector<float> next(width);
+  const auto as_vector = [width](float* values) {
+    return Eigen::Map<Eigen::VectorXf>(values, width);
+  };
   std::vector<float> projections(rows.size());
   const auto step = [&](float offset, float* out) {
     kernels().power_step(rows.data(), length(rows), width, direction.data(), offset,
@@ -33,11 +34,11 @@ std::vector<int> principal_order(const std::vector<const float*>& rows, int widt
     for (int c = 0; c < width; ++c) direction[c] += weight * (row[c] - centre[c]);
   }
   for (int i = 0; i < kPowerSteps; ++i) {
-    const float norm =
-        std::sqrt(std::inner_product(direction.begin(), direction.end(), direction.begin(), 0.0F));
+    auto unit = as_vector(direction.data());
+    const float norm = unit.norm();
     if (!(norm > 0)) break;
-    for (float& value : direction) value /= norm;
-    step(std::inner_product(centre.begin(), centre.end(), direction.begin(), 0.0F), next.data());
+    unit /= norm;
+    step(unit.dot(as_vector(centre.data())), next.data());
     direction.swap(next);
   }
   return largest_first(length(rows), [&](int row) { return -projections[row]; });

@@ -1,6 +1,7 @@
 // The candidate regulators, each with the samples sorted by its value once and for all.
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "core/containers.h"
@@ -13,6 +14,18 @@ namespace bnmod {
 struct Test {
   int regulator = -1;
   int sample = 0;
+};
+
+// Some samples by each regulator's value, highest first. A running sum counts wherever the next
+// value differs. Those at the regulator's lowest value are left out, since no test parts them: in
+// single cells they are nearly all.
+struct Orders {
+  // Those of some of the samples: `has` flags them and `members` lists them.
+  [[nodiscard]] Orders narrowed(const std::vector<char>& has, std::vector<int> members) const;
+
+  std::vector<int> samples;
+  std::vector<SortedSample> entries;
+  std::vector<std::size_t> starts;  // For each regulator, and then the end.
 };
 
 class Regulators {
@@ -29,10 +42,7 @@ class Regulators {
   [[nodiscard]] const double* values(int regulator) const {
     return values_ + area(regulator, samples_);
   }
-  // A running sum counts wherever the next value differs.
-  [[nodiscard]] const SortedSample* order(int regulator) const {
-    return orders_.data() + area(regulator, samples_);
-  }
+  [[nodiscard]] const std::shared_ptr<const Orders>& orders() const { return orders_; }
   [[nodiscard]] bool passes(const Test& test, int sample) const {
     return values(test.regulator)[sample] < values(test.regulator)[test.sample];
   }
@@ -41,7 +51,7 @@ class Regulators {
   const double* values_;
   std::vector<int> genes_;
   int samples_;
-  std::vector<SortedSample> orders_;
+  std::shared_ptr<const Orders> orders_;
   std::vector<std::vector<char>> gaps_;
 };
 

@@ -21,31 +21,13 @@ SplitFinder::SplitFinder(const ModuleScore& score, const Regulators& regulators,
 }
 
 SampleSet SplitFinder::everything() const {
-  const SampleSet all{{}, sequence(score_.samples()), {}, {}, nullptr, score_.samples()};
+  const SampleSet all{{}, sequence(score_.samples()), {}, {}, regulators_.orders()};
   return subset(all, [](int /*sample*/) { return true; });
 }
 
-void SplitFinder::narrow(SampleSet& set) const {
-  if (4 * set.size() > 3 * set.listed) return;
-  // Every entry is written and only members are kept, which needs no branch but a place to spare.
-  // Going backwards, a member inherits the boundaries of the entries dropped after it.
-  auto orders =
-      std::make_shared<std::vector<SortedSample>>(area(regulators_.count(), set.size()) + 1);
-  SortedSample* out = &orders->back();
-  const char* has = set.has.data();
-  for (int r = regulators_.count() - 1; r >= 0; --r) {
-    const SortedSample* entries = order(r, set);
-    std::uint32_t mask = 0;
-    for (int i = set.listed - 1; i >= 0; --i) {
-      const int is_member = has[entries[i].sample] != 0 ? 1 : 0;
-      mask |= entries[i].mask;
-      *out = {entries[i].sample, mask};
-      out -= is_member;
-      mask &= static_cast<std::uint32_t>(is_member - 1);
-    }
-  }
-  set.orders = std::move(orders);
-  set.listed = set.size();
+void SplitFinder::narrow(SampleSet& set) {
+  if (4 * set.size() > 3 * length(set.orders->samples)) return;
+  set.orders = std::make_shared<const Orders>(set.orders->narrowed(set.has, set.members));
 }
 
 void SplitFinder::screen(const SampleSet& whole, std::vector<SampleSet>& sets) {
@@ -54,16 +36,17 @@ void SplitFinder::screen(const SampleSet& whole, std::vector<SampleSet>& sets) {
     const auto [weight, sum] = score_.level(sets[lane].statistics.data());
     means[lane] = weight > 0 ? sum / weight : 0;
   }
-  const SortedSample* listed = order(0, whole);
-  for (int i = 0; regulators_.count() > 0 && i < whole.listed; ++i)
-    std::fill_n(&signals_[area(listed[i].sample, kFloatLanes)], kFloatLanes, 0.0F);
+  const Orders& orders = *whole.orders;
+  for (const int i : orders.samples)
+    std::fill_n(&signals_[area(i, kFloatLanes)], kFloatLanes, 0.0F);
   for (int lane = 0; lane < length(sets); ++lane) {
     for (const int i : sets[lane].members) {
       signals_[area(i, kFloatLanes) + lane] =
           static_cast<float>(levels_[i].sum - levels_[i].weight * means[lane]);
     }
   }
-  kernels().peak_sums(listed, regulators_.count(), whole.listed, signals_.data(), peaks_.data());
+  kernels().peak_sums(orders.entries.data(), orders.starts.data(), regulators_.count(),
+                      signals_.data(), peaks_.data());
   for (int lane = 0; lane < length(sets); ++lane) {
     std::vector<float>& peaks = sets[lane].peaks;
     peaks.resize(regulators_.count());
@@ -75,9 +58,9 @@ Split SplitFinder::best_of(int regulator, const SampleSet& set) const {
   constexpr int kThresholds = 150;
   const int stride = std::max(set.size() / kThresholds, 1);
   Split best;
-  const int passed = scan(regulator, set, {min_leaf_, set.size() - min_leaf_, stride}, best);
-  if (stride > 1 && passed > 0) {
-    scan(regulator, set, {passed - stride, std::min(passed + stride, set.size() - min_leaf_), 1},
+  const int above = scan(regulator, set, {min_leaf_, set.size() - min_leaf_, stride}, best);
+  if (above > 0) {
+    scan(regulator, set, {above - stride, std::min(above + stride, set.size() - min_leaf_), 1},
          best);
   }
   return best;
@@ -95,29 +78,36 @@ int SplitFinder::scan(int regulator, const SampleSet& set, Window window, Split&
   const auto is_enough = [this](int size, int missing) {
     return size - missing >= std::max(min_leaf_, missing);
   };
-  int best_passed = 0;
+  int best_above = 0;
+  bool has_skipped = false;
   int next = window.first;
-  std::uint32_t has_risen = 0;  // Since the last member.
-  const SortedSample* entry = order(regulator, set);
-  for (int passed = 0, passed_gaps = 0; passed <= window.last; has_risen |= entry++->mask) {
-    const int sample = entry->sample;
-    if (set.has[sample] == 0) continue;
-    if (passed >= next && has_risen != 0 && is_enough(passed, passed_gaps) &&
-        is_enough(set.size() - passed, gaps - passed_gaps)) {
-      for (int j = 0; j < width; ++j) right[j] = set.statistics[j] - left[j];
-      const double gain = score_.split_gain(left, right);
-      if (gain > best.gain + kTolerance) {
-        best = {{regulator, sample}, gain};
-        best_passed = passed;
-      }
-      next = passed + window.stride;
+  int latest = -1;  // The last member, until the value has fallen below its own.
+  const Orders& orders = *set.orders;
+  const SortedSample* end = orders.entries.data() + orders.starts[regulator + 1];
+  const SortedSample* entry = orders.entries.data() + orders.starts[regulator];
+  for (int above = 0, gaps_above = 0; entry != end; ++entry) {
+    if (set.has[entry->sample] != 0) {
+      if (++above > window.last) break;
+      latest = entry->sample;
+      add_row(latest, right);
+      if (gaps > 0) gaps_above += is_missing[latest];
     }
-    add_row(sample, left);
-    has_risen = 0;
-    ++passed;
-    if (gaps > 0) passed_gaps += is_missing[sample];
+    if (entry->mask == 0 || latest < 0) continue;
+    const Test test{regulator, std::exchange(latest, -1)};
+    has_skipped = has_skipped || (above < next && next > window.first);
+    if (above < next || !is_enough(above, gaps_above) ||
+        !is_enough(set.size() - above, gaps - gaps_above))
+      continue;
+    for (int j = 0; j < width; ++j) left[j] = set.statistics[j] - right[j];
+    const double gain = score_.split_gain(left, right);
+    // Of equals, the lowest threshold.
+    if (gain > best.gain - kTolerance) {
+      best = {test, gain};
+      best_above = above;
+    }
+    next = above + window.stride;
   }
-  return best_passed;
+  return has_skipped ? best_above : 0;
 }
 
 std::vector<Split> SplitFinder::best(const SampleSet& set, const std::vector<char>& allowed,

@@ -22,10 +22,7 @@ struct SampleSet {
   std::vector<double> statistics;
   // For each regulator, the largest shift of level that any of its tests gives; see screen().
   std::vector<float> peaks;
-  // After one spare place, each regulator's order of `listed` samples, these among them. Null for
-  // the orders of all.
-  std::shared_ptr<const std::vector<SortedSample>> orders;
-  int listed = 0;
+  std::shared_ptr<const Orders> orders;  // Of these samples, and perhaps of others.
 
   [[nodiscard]] int size() const { return length(members); }
 };
@@ -43,18 +40,21 @@ class SplitFinder {
                   {},
                   std::vector<double>(score_.width()),
                   {},
-                  whole.orders,
-                  whole.listed};
+                  whole.orders};
+    // Every sample is written and only members are kept, since a branch would be a coin's toss.
+    set.members.resize(whole.members.size());
+    int* out = set.members.data();
     for (const int sample : whole.members) {
-      if (!has(sample)) continue;
-      set.has[sample] = 1;
-      set.members.push_back(sample);
-      add_row(sample, set.statistics.data());
+      *out = sample;
+      out += static_cast<int>(has(sample));
     }
+    set.members.resize(out - set.members.data());
+    for (const int sample : set.members) set.has[sample] = 1;
+    sum_rows(observations_, score_.width(), set.members.data(), set.size(), set.statistics.data());
     return set;
   }
   // Gives the set orders of its own, so that it and its subsets cost only as much as they hold.
-  void narrow(SampleSet& set) const;
+  static void narrow(SampleSet& set);
 
   // Fills in the peaks of up to kFloatLanes subsets of `whole`, in one pass over the regulators.
   void screen(const SampleSet& whole, std::vector<SampleSet>& sets);
@@ -69,18 +69,15 @@ class SplitFinder {
   [[nodiscard]] double estimate(const SampleSet& set, const std::vector<char>& allowed) const;
 
  private:
-  // The thresholds to score: one in `stride`, of those that pass `first` to `last` samples.
+  // The thresholds to score: one in `stride`, of those that `first` to `last` samples reach.
   struct Window {
     int first;
     int last;
     int stride;
   };
-  // Improves on `best`, and returns how many samples the better test passes.
+  // Improves on `best`. If the stride made it pass over thresholds, it returns how many samples
+  // reach the better one, and otherwise 0.
   int scan(int regulator, const SampleSet& set, Window window, Split& best) const;
-  [[nodiscard]] const SortedSample* order(int regulator, const SampleSet& set) const {
-    return set.orders ? set.orders->data() + 1 + area(regulator, set.listed)
-                      : regulators_.order(regulator);
-  }
   void add_row(int sample, double* sums) const {
     const double* row = observations_ + area(sample, score_.width());
     for (int j = 0; j < score_.width(); ++j) sums[j] += row[j];

@@ -38,23 +38,7 @@ void Tree::gather(const double* observations, int width, std::vector<double>& st
       for (int j = 0; j < width; ++j) row[j] = left[j] + left[width + j];
       continue;
     }
-    // Three columns at a time stay in registers; past the end, the last is summed again.
-    for (int a = 0; a < width; a += 3) {
-      const int b = std::min(a + 1, width - 1);
-      const int c = std::min(a + 2, width - 1);
-      double sum_a = 0;
-      double sum_b = 0;
-      double sum_c = 0;
-      for (int i = node.first; i < node.last; ++i) {
-        const double* observation = observations + area(samples_[i], width);
-        sum_a += observation[a];
-        sum_b += observation[b];
-        sum_c += observation[c];
-      }
-      row[a] = sum_a;
-      row[b] = sum_b;
-      row[c] = sum_c;
-    }
+    sum_rows(observations, width, samples_.data() + node.first, node.last - node.first, row);
   }
 }
 

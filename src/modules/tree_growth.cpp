@@ -50,7 +50,7 @@ GrownTree grow_tree(const ModuleScore& score, const Regulators& regulators,
     OpenLeaf leaf = std::move(open.back());
     open.pop_back();
     // Narrowing pays only before a pass over every regulator.
-    if (!score.rewards_only_shifts()) finder.narrow(leaf.samples);
+    if (!score.rewards_only_shifts()) SplitFinder::narrow(leaf.samples);
     const bool may_deepen = leaf.depth < settings.max_depth;
     const bool looks_ahead = may_deepen && settings.lookahead > 0;
     // A split that cannot pay for itself is worth a look if it comes halfway.
@@ -65,7 +65,7 @@ GrownTree grow_tree(const ModuleScore& score, const Regulators& regulators,
     }
     if (splits.empty()) continue;
 
-    if (may_deepen) finder.narrow(leaf.samples);
+    if (may_deepen) SplitFinder::narrow(leaf.samples);
     sides.clear();
     for (const Split& split : splits) {
       for (const bool passes : {true, false}) {

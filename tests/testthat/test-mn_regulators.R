@@ -107,3 +107,28 @@ test_that("each candidate's best test at each node is that of a full scan, with 
     expect_true(all(candidates[gains > log(6) + log(240) / 2] %in% split$regulator))
   }
 })
+
+test_that("regulators that are mostly at their lowest value give the tests of a full scan", {
+  for (seed in 1:4) {
+    data <- planted_modules(seed, modules = 2, size = 6, samples = 280, candidates = 9)
+    candidates <- candidates_in(data)
+    floors <- c(-0.3, -0.5, -0.2, -1, 0.5, 1, 0.8, -Inf, 0)
+    data[candidates] <- Map(pmax, data[candidates], floors)
+    fit <- mn_learn(data, candidates, modules = 3, lookahead = 0)
+    rows <- mn_regulators(fit, Inf)
+    expect_gt(sum(rows$depth > 1 & rows$chosen), 0)
+    for (split in split(rows, paste(rows$module, rows$node))) {
+      samples <- samples_by_node(fit$trees[[split$module[1]]], data)[[split$node[1]]]
+      activity <- mn_activity(fit)[[split$module[1]]][samples]
+      gains <- vapply(
+        data[samples, split$regulator, drop = FALSE],
+        function(x) {
+          thresholds <- Filter(function(t) min(sum(x < t), sum(x >= t)) >= 5, unique(x))
+          max(vapply(thresholds, function(t) activity_gain(activity, x < t), 0))
+        },
+        0
+      )
+      expect_equal(split$strength, unname(gains))
+    }
+  }
+})

@@ -30,11 +30,16 @@ Dataset::Dataset(std::vector<int> state_counts, int samples)
       values{std::vector<const double*>(states.size()), samples},
       forced(states.size()) {}
 
-bool Dataset::has_gaps(int variable) const {
+int Dataset::gaps(int variable) const {
   const int* code = codes.of_node[variable];
   const double* value = values.of_node[variable];
-  if (code != nullptr) return kernels().scan_states(code, samples()).missing > 0;
-  return value == nullptr || !kernels().are_finite(value, samples());
+  if (code != nullptr) return kernels().scan_states(code, samples()).missing;
+  return samples() - (value == nullptr ? 0 : kernels().range(value, samples()).count);
+}
+
+bool Dataset::has_gaps(int variable) const {
+  const double* value = values.of_node[variable];
+  return value == nullptr ? gaps(variable) > 0 : !kernels().are_finite(value, samples());
 }
 
 bool Dataset::has_gaps() const {
@@ -45,10 +50,11 @@ bool Dataset::has_gaps() const {
 int* Dataset::own_codes(int variable) { return own_column(codes, variable, owned_); }
 double* Dataset::own_values(int variable) { return own_column(values, variable, owned_); }
 
-Dataset select(const Dataset& data, const Selection& selection) {
+Dataset select(const Dataset& data, const Selection& selection, Runtime& runtime) {
   Dataset result(pick(data.states, selection.variables), length(selection.samples));
   result.freedom = data.freedom;
   for (int v = 0; v < result.variables(); ++v) {
+    if (v % 16 == 15) runtime.poll();
     const int source = selection.variables[v];
     if (result.states[v] > 0) {
       copy_samples(data.codes.of_node[source], selection.samples, result.own_codes(v));

@@ -7,6 +7,7 @@
 
 #include "core/containers.h"
 #include "core/random.h"
+#include "core/runtime.h"
 
 namespace bnmod {
 
@@ -32,6 +33,7 @@ struct Dataset {
   [[nodiscard]] bool is_absent(int variable) const {
     return codes.of_node[variable] == nullptr && values.of_node[variable] == nullptr;
   }
+  [[nodiscard]] int gaps(int variable) const;
   [[nodiscard]] bool has_gaps(int variable) const;
   [[nodiscard]] bool has_gaps() const;
 
@@ -62,7 +64,7 @@ struct Selection {
   std::vector<int> samples;
   std::vector<int> variables;
 };
-Dataset select(const Dataset& data, const Selection& selection);
+Dataset select(const Dataset& data, const Selection& selection, Runtime& runtime);
 
 // Subsamples come in pairs from the two ends of one shuffle, so that halves are complementary (Shah
 // and Samworth 2013).

@@ -32,13 +32,19 @@ void GaussianPart::write_equations(const Case& given, const Model& model) {
   equations_.clear();
   terms_.clear();
   means_.resize(layout_->members.size());
-  log_scale_ = 0;
+  log_scale_ = forced_log_scale_ = 0;
   for (const int node : layout_->families) {
-    Equation equation{place(node), given.values[node], 0, 0, length(terms_), 0};
-    if (given.roles[node] == Case::Role::kForced) {
+    Equation equation{place(node),
+                      given.values[node],
+                      0,
+                      0,
+                      length(terms_),
+                      0,
+                      given.roles[node] == Case::Role::kForced};
+    if (equation.is_forced) {
       equation.intercept = given.context.moments[node].mean;
       equation.sd = given.context.moments[node].sd;
-      log_scale_ += std::log(equation.sd) + kHalfLogTwoPi;
+      forced_log_scale_ += std::log(equation.sd) + kHalfLogTwoPi;
     } else {
       const int row = model.row_at(node, given.states.data());
       const double* parameters = model.row(node, row);
@@ -86,7 +92,8 @@ double GaussianPart::solve(const Case& given) {
   double squares = 0;
   for (const Equation& equation : equations_)
     squares += std::pow(residual(equation, means_, true), 2);
-  return length(means_) * kHalfLogTwoPi - half_log_determinant - log_scale_ - squares / 2;
+  return length(means_) * kHalfLogTwoPi - half_log_determinant - log_scale_ - forced_log_scale_ -
+         squares / 2;
 }
 
 double GaussianPart::solve_sparse() {
@@ -243,6 +250,18 @@ void GaussianPart::find_spread() {
       inverse(j, j) = (1 / root(j, j) - inverse.col(j).tail(below).dot(column)) / root(j, j);
     }
   }
+}
+
+double GaussianPart::expected_log_density() const {
+  double squares = 0;
+  for (const Equation& equation : equations_) {
+    if (equation.is_forced) continue;
+    squares += std::pow(residual(equation, means_, true), 2);
+    for_each_weight(equation, [&](int a, double x) {
+      for_each_weight(equation, [&](int b, double y) { squares += x * y * covariance(a, b); });
+    });
+  }
+  return -log_scale_ - squares / 2;
 }
 
 void GaussianPart::draw(Random& random, std::vector<double>& values) {

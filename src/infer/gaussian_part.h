@@ -55,6 +55,8 @@ class GaussianPart {
   [[nodiscard]] double covariance(int a, int b) const {
     return block_of_[a] == block_of_[b] ? covariances_[cell(a, b)] : 0;
   }
+  // Of the families that were not forced, on average over the members' values.
+  [[nodiscard]] double expected_log_density() const;
 
   // Only for one that is solved by GaussianPosterior. Writes a value for each member.
   void draw(Random& random, std::vector<double>& values);
@@ -69,6 +71,7 @@ class GaussianPart {
     double sd;
     int first_term;
     int last_term;
+    bool is_forced;
   };
 
   void write_equations(const Case& given, const Model& model);
@@ -98,7 +101,9 @@ class GaussianPart {
   std::vector<int> place_;
   std::vector<Equation> equations_;
   std::vector<WeightedRow> terms_;
-  double log_scale_ = 0;  // The sum of the equations' log normalisers.
+  // The sums of the log normalisers of the modelled equations, and of the forced ones.
+  double log_scale_ = 0;
+  double forced_log_scale_ = 0;
   std::vector<double> means_;
 
   bool has_blocks_ = false;

@@ -22,7 +22,7 @@ bool are_known(const int* states, int count) {
 bool are_known(const double* values, int count) { return kernels().are_finite(values, count); }
 
 template <typename T>
-std::vector<std::vector<int>> rows_by_pattern(const Columns<const T>& data) {
+std::vector<std::vector<int>> rows_by_pattern(const Columns<const T>& data, Runtime& runtime) {
   std::vector<const T*> patchy;
   for (const T* column : data.of_node) {
     if (column != nullptr && !are_known(column, data.rows)) patchy.push_back(column);
@@ -32,6 +32,7 @@ std::vector<std::vector<int>> rows_by_pattern(const Columns<const T>& data) {
   std::unordered_map<std::string, int> group_of;
   std::string pattern(patchy.size(), 0);
   for (int row = 0; row < data.rows; ++row) {
+    if (row % 256 == 255) runtime.poll();
     for (int j = 0; j < length(patchy); ++j)
       pattern[j] = static_cast<char>(is_known(patchy[j][row]));
     const int group = group_of.try_emplace(pattern, length(groups)).first->second;
@@ -46,7 +47,7 @@ std::vector<std::vector<int>> rows_by_pattern(const Columns<const T>& data) {
 template <typename T, typename Compile, typename Answer>
 void for_each_pattern(const Columns<const T>& data, Runtime& runtime, const Compile& compile,
                       const Answer& answer) {
-  const std::vector<std::vector<int>> groups = rows_by_pattern(data);
+  const std::vector<std::vector<int>> groups = rows_by_pattern(data, runtime);
   constexpr int kWave = 64;
   constexpr double kStepsPerTask = 2e5;
   runtime.head_for(1);

@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 #include "core/error.h"
@@ -15,9 +16,11 @@ namespace {
 
 // With one of the completion's copies.
 Dataset filled(const Dataset& data, const Completion& completion, int copy,
-               const std::vector<int>& gaps, const std::vector<Moments>& moments) {
+               const std::vector<int>& gaps, const std::vector<Moments>& moments,
+               Runtime& runtime) {
   Dataset result = data;
   for (int v = 0; v < data.variables(); ++v) {
+    if (v % 16 == 15) runtime.poll();
     if (!completion.draws[v].empty()) {
       int* codes = result.own_codes(v);
       for (int i = 0; i < data.samples(); ++i)
@@ -64,28 +67,32 @@ class Em::Lane {
  public:
   Lane(const Em& em, const CaseModel& shared, const PartSettings& parts, Completion* completion)
       : given(shared),
-        statistics(given, em.starts_),
-        values(given, completion, statistics),
         em_(em),
         completion_(completion),
         pieces_(given, parts, nullptr),
-        method_(shared.model, nullptr) {}
+        method_(shared.model, nullptr) {
+    if (completion == nullptr) {
+      listener_ = &statistics.emplace(given, em.starts_);
+    } else {
+      listener_ = &values.emplace(given, *completion);
+    }
+  }
 
   void take(int sample) {
     given.load(em_.data_, sample, em_.forced_[sample]);
-    values.sample = sample;
+    if (values) values->sample = sample;
     // The stream is always the same, so a completion changes only with the model.
     Random random(sample);
     for (pieces_.rewind(); pieces_.next();) {
-      log_density += pieces_.solve(method_, values);
+      log_density += pieces_.solve(method_, *listener_);
       if (std::isinf(log_density)) throw Refusal("A sample has become impossible under the model.");
       if (completion_ != nullptr && !pieces_.discrete_nodes().empty()) draw(sample, random);
     }
   }
 
   Case given;
-  ExpectedStatistics statistics;
-  ExpectedValues values;
+  std::optional<ExpectedStatistics> statistics;
+  std::optional<ExpectedValues> values;
   double log_density = 0;
 
  private:
@@ -106,12 +113,13 @@ class Em::Lane {
 
   const Em& em_;
   Completion* completion_;
+  PieceListener* listener_ = nullptr;
   Pieces pieces_;
   ExactFactors method_;
   std::vector<int> order_;
 };
 
-Em::Em(Model structure, const Dataset& data, ParameterPrior prior, Runtime& runtime)
+Em::Em(Model structure, const Dataset& data, ParameterPrior prior)
     : model_(std::move(structure)),
       data_(data),
       prior_(std::move(prior)),
@@ -147,7 +155,6 @@ Em::Em(Model structure, const Dataset& data, ParameterPrior prior, Runtime& runt
   for (int i = 0; i < data.samples(); ++i) {
     if (has_gap[i] != 0) patchy_.push_back(i);
   }
-  seen_ = statistics_of(data, runtime);
 }
 
 std::vector<double> Em::statistics_of(const Dataset& data, Runtime& runtime) const {
@@ -161,7 +168,7 @@ std::vector<double> Em::statistics_of(const Dataset& data, Runtime& runtime) con
 
 std::vector<double> Em::statistics_of(const Completion& completion, int copy,
                                       Runtime& runtime) const {
-  const Dataset data = filled(data_, completion, copy, gaps_, prior_.moments);
+  const Dataset data = filled(data_, completion, copy, gaps_, prior_.moments, runtime);
   std::vector<double> statistics = statistics_of(data, runtime);
   runtime.for_each(model_.size(), [&](int node, int /*worker*/) {
     if (model_.states[node] == 0)
@@ -241,7 +248,7 @@ double Em::log_likelihood_of(const std::vector<double>& statistics) const {
   return total;
 }
 
-double Em::expect(const PartSettings& parts, Completion* completion, Runtime& runtime) {
+Em::Solution Em::expect(const PartSettings& parts, Completion* completion, Runtime& runtime) {
   CaseModel shared(model_, prior_.moments);
   shared.focus_on(gaps_);
   const int rows_per_task = std::clamp(20000 / (length(shared.in_play) + 1), 1, 64);
@@ -257,13 +264,17 @@ double Em::expect(const PartSettings& parts, Completion* completion, Runtime& ru
         lanes[lane]->take(patchy_[i]);
     });
   }
-  double total = 0;
+  Solution total{0, 0};
   expected_.assign(starts_.back(), 0);
   for (const auto& lane : lanes) {
-    total += lane->log_density;
-    const std::vector<double>& sums = lane->statistics.sums;
-    std::transform(sums.begin(), sums.end(), expected_.begin(), expected_.begin(), std::plus<>());
-    for (const auto& [variable, entry] : lane->values.covariances)
+    total.log_density += lane->log_density;
+    if (completion == nullptr) {
+      const std::vector<double>& sums = lane->statistics->sums;
+      std::transform(sums.begin(), sums.end(), expected_.begin(), expected_.begin(), std::plus<>());
+      continue;
+    }
+    total.expected_log_density += lane->values->log_density;
+    for (const auto& [variable, entry] : lane->values->covariances)
       completion->covariances[variable].push_back(entry);
   }
   return total;
@@ -274,15 +285,16 @@ EmTrace Em::run(const EmSettings& settings, Runtime& runtime) {
   const std::vector<std::vector<double>> start = parameters_;
   Model guide = model_;
   for (int node = 0; node < guide.size(); ++node) guide.parameters[node] = start[node].data();
+  const std::vector<double> seen = statistics_of(data_, runtime);
   EmTrace trace;
   std::vector<double>& history = trace.log_likelihoods;
   for (int iteration = 0;; ++iteration) {
-    history.push_back(expect({settings.block, false, &guide}, nullptr, runtime) +
-                      log_likelihood_of(seen_));
+    history.push_back(expect({settings.block, false, &guide}, nullptr, runtime).log_density +
+                      log_likelihood_of(seen));
     const double change =
         iteration == 0 ? INFINITY : std::abs(history.back() - history[iteration - 1]);
     trace.has_converged = change <= settings.tolerance;
-    std::transform(seen_.begin(), seen_.end(), expected_.begin(), expected_.begin(), std::plus<>());
+    std::transform(seen.begin(), seen.end(), expected_.begin(), expected_.begin(), std::plus<>());
     if (trace.has_converged || iteration == settings.iterations) return trace;
     runtime.advance(static_cast<double>(iteration) / (iteration + 20));
     maximize(expected_, prior_, runtime);
@@ -302,6 +314,7 @@ Completion Em::complete(int block, int copies, std::vector<double>& entropies, R
   Completion completion(model_.size());
   const int samples = data_.samples();
   for (int v = 0; v < model_.size(); ++v) {
+    if (v % 16 == 15) runtime.poll();
     if (gaps_[v] == 0) continue;
     if (model_.states[v] > 0) {
       completion.copies = copies;
@@ -314,12 +327,13 @@ Completion Em::complete(int block, int copies, std::vector<double>& entropies, R
         value = std::isnan(value) ? prior_.moments[v].mean : value;
     }
   }
-  const double log_density = expect({block, false}, &completion, runtime);
+  const auto [log_density, expected_log_density] = expect({block, false}, &completion, runtime);
 
   // Every gap gets an equal share, in units of its variable's sd.
-  double entropy = log_density - log_likelihood_of(expected_);
+  double entropy = log_density - expected_log_density;
   // Measured on the draws themselves, it cancels their noise in the score.
-  if (completion.copies > 1) entropy = log_density + log_likelihood_of(seen_);
+  if (completion.copies > 1)
+    entropy = log_density + log_likelihood_of(statistics_of(data_, runtime));
   for (int copy = 0; completion.copies > 1 && copy < completion.copies; ++copy) {
     entropy -= log_likelihood_of(statistics_of(completion, copy, runtime)) / completion.copies;
   }

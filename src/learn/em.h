@@ -24,7 +24,7 @@ struct EmTrace {
 // The data must outlive it. A variable without a column is hidden.
 class Em {
  public:
-  Em(Model structure, const Dataset& data, ParameterPrior prior, Runtime& runtime);
+  Em(Model structure, const Dataset& data, ParameterPrior prior);
   Em(const Em&) = delete;
   Em& operator=(const Em&) = delete;
   ~Em() = default;
@@ -48,8 +48,13 @@ class Em {
 
  private:
   class Lane;
-  // Returns the log density of the families with gaps, and leaves their statistics in `expected_`.
-  double expect(const PartSettings& parts, Completion* completion, Runtime& runtime);
+  // Of the families with gaps.
+  struct Solution {
+    double log_density;
+    double expected_log_density;  // See ExpectedValues.
+  };
+  // The gaps' distribution goes to the completion or, without one, their statistics to `expected_`.
+  Solution expect(const PartSettings& parts, Completion* completion, Runtime& runtime);
   void maximize(const std::vector<double>& statistics, const ParameterPrior& prior,
                 Runtime& runtime);
   void standardize_hidden(int node, const double* statistics);
@@ -64,7 +69,6 @@ class Em {
   std::vector<std::vector<double>> parameters_;
   std::vector<double> fewest_;
   std::vector<std::size_t> starts_;  // Of each node's statistics.
-  std::vector<double> seen_;         // Those of the families without gaps.
   std::vector<double> expected_;
   std::vector<int> patchy_;  // The samples with gaps.
   std::vector<int> gaps_;    // How many each variable has.

@@ -58,9 +58,12 @@ void ExpectedStatistics::add(int node, double weight, const GaussianPart* part) 
   }
 }
 
+void ExpectedValues::on_family(int node, double weight) {
+  if (case_.roles[node] != Case::Role::kForced) log_density += weight * case_.log_density(node);
+}
+
 void ExpectedValues::on_part(const GaussianPart& part, double weight) {
-  also_.on_part(part, weight);
-  if (completion_ == nullptr) return;
+  log_density += weight * part.expected_log_density();
   if (weight_ == 0) {
     means_.assign(part.layout().members.size(), 0);
     spread_.clear();
@@ -76,11 +79,10 @@ void ExpectedValues::on_part(const GaussianPart& part, double weight) {
 }
 
 void ExpectedValues::after_part(const GaussianPart& part) {
-  if (completion_ == nullptr) return;
   const std::vector<int>& members = part.layout().members;
   const std::vector<Moments>& moments = case_.context.moments;
   const double least = length(members) > kManyGaps ? kNegligible : 0;
-  for (int a = 0; a < length(members); ++a) completion_->means[members[a]][sample] = means_[a];
+  for (int a = 0; a < length(members); ++a) completion_.means[members[a]][sample] = means_[a];
   for_each_pair(part, [&](int index, int a, int b) {
     if (a != b &&
         std::abs(spread_[index]) <= least * moments[members[a]].sd * moments[members[b]].sd)

@@ -37,21 +37,20 @@ class ExpectedStatistics final : public PieceListener {
 // Writes the means of a sample's Gaussian gaps to a completion, and keeps their covariances.
 class ExpectedValues final : public PieceListener {
  public:
-  // `also` hears everything too. Without a completion, nothing else happens.
-  ExpectedValues(const Case& given, Completion* completion, PieceListener& also)
-      : case_(given), completion_(completion), also_(also) {}
+  ExpectedValues(const Case& given, Completion& completion)
+      : case_(given), completion_(completion) {}
 
-  void on_family(int node, double weight) override { also_.on_family(node, weight); }
+  void on_family(int node, double weight) override;
   void on_part(const GaussianPart& part, double weight) override;
   void after_part(const GaussianPart& part) override;
 
   int sample = 0;
   std::vector<std::pair<int, Completion::Covariance>> covariances;
+  double log_density = 0;  // What the families with gaps would have on average, if they had none.
 
  private:
   const Case& case_;
-  Completion* completion_;
-  PieceListener& also_;
+  Completion& completion_;
   // The moments of the mixture so far.
   double weight_ = 0;
   std::vector<double> means_;

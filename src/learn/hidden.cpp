@@ -130,7 +130,7 @@ EmFit fit_by_em(const Model& structure, const Dataset& data, const ParameterPrio
                 std::uint64_t seed, Runtime& runtime) {
   EmFit best;
   if (hidden.empty()) {
-    best.em = std::make_unique<Em>(structure, data, prior, runtime);
+    best.em = std::make_unique<Em>(structure, data, prior);
     best.em->start_from(Completion(data.variables()), runtime);
   } else {
     const Guesser guesser(structure, data, prior.moments, hidden);
@@ -147,7 +147,7 @@ EmFit fit_by_em(const Model& structure, const Dataset& data, const ParameterPrio
         if (data.states[node] > 0) guess.draws[node] = guesser.states(node, start % 4 < 3, random);
         if (data.states[node] == 0) guess.means[node] = guesser.values(node, random);
       }
-      auto em = std::make_unique<Em>(structure, data, prior, own);
+      auto em = std::make_unique<Em>(structure, data, prior);
       em->start_from(guess, own);
       EmTrace trace = em->run(trial, own);
       const std::lock_guard<std::mutex> lock(mutex);

@@ -31,7 +31,7 @@ class Expectation {
     ParameterPrior prior{moments_, 0.1, {}};
     for (int node = 0; node < model.size(); ++node)
       prior.pseudo_counts.push_back({1 / model.parameter_count(node)});
-    Em em(std::move(model), data_, std::move(prior), runtime);
+    Em em(std::move(model), data_, std::move(prior));
     em.start_from(completion_, runtime);
     if (iterations > 0) em.run({iterations, tolerance_per_value * cells(), kBlock}, runtime);
     completion_ = em.complete(kBlock, copies(), entropies_, runtime);
@@ -47,8 +47,9 @@ class Expectation {
   std::vector<double> apply(Problem& problem, Runtime& runtime) const {
     problem.replace_score(score(problem.score().recipe(), runtime));
     std::vector<double> shares = entropies_;
-    for (int v = 0; problem.score().recipe().is_bayesian && v < data_.variables(); ++v)
-      shares[v] += change_of_units(v);
+    if (problem.score().recipe().is_bayesian)
+      runtime.for_each(data_.variables(),
+                       [&](int v, int /*worker*/) { shares[v] += change_of_units(v); });
     return shares;
   }
 
@@ -101,6 +102,10 @@ class Expectation {
   std::vector<double> entropies_;
 };
 
+double share_unseen(const Dataset& data, int variable) {
+  return static_cast<double>(data.gaps(variable)) / data.samples();
+}
+
 double share_unseen(const Dataset& data, int a, int b) {
   int count = 0;
   for (int i = 0; i < data.samples(); ++i)
@@ -113,7 +118,7 @@ bool has_few_gaps(const Dataset& data) {
   double total = 0;
   int patchy = 0;
   for (int v = 0; v < data.variables(); ++v) {
-    const double share = data.has_gaps(v) ? share_unseen(data, v, v) : 0;
+    const double share = share_unseen(data, v);
     patchy += static_cast<int>(share > kPatchy);
     total += share;
   }
@@ -127,8 +132,7 @@ Constraints complete_first(Constraints constraints, const Dataset& data) {
       *std::max_element(constraints.tiers.begin(), constraints.tiers.end()) != Constraints::kNoTier;
   if (has_tiers || !flatten(constraints.required).empty()) return constraints;
   for (int v = 0; v < data.variables(); ++v) {
-    constraints.tiers[v] =
-        data.has_gaps(v) ? static_cast<int>(std::lround(3 * share_unseen(data, v, v))) : 0;
+    constraints.tiers[v] = static_cast<int>(std::lround(3 * share_unseen(data, v)));
   }
   return constraints;
 }
@@ -163,7 +167,7 @@ void forbid_strangers(Problem& problem, const ParentSets& start, Runtime& runtim
   const Dataset& data = problem.score().data();
   std::vector<int> patchy;
   for (int v = 0; v < data.variables(); ++v) {
-    if (data.has_gaps(v) && share_unseen(data, v, v) > kPatchy) patchy.push_back(v);
+    if (share_unseen(data, v) > kPatchy) patchy.push_back(v);
   }
   runtime.for_each(length(patchy), [&](int index, int /*worker*/) {
     const int child = patchy[index];
@@ -190,6 +194,7 @@ class EchoFilter {
     const Network fits(plain, network.parents, runtime);
     bool has_pruned = false;
     for (int child = 0; child < problem.variables(); ++child) {
+      runtime.poll();
       std::vector<int>& parents = network.parents[child];
       std::pair<double, int> worst{0, -1};
       for (int j = 0; j < length(parents); ++j) {
@@ -254,13 +259,12 @@ void learn_structure(Problem& problem, const SearchSettings& settings, Network& 
   Expectation expectation(problem.score().data());
   Runtime quiet = runtime.without_progress();
   runtime.head_for(1);
-  if (settings.method == SearchSettings::Method::kOrder && !settings.order.is_thorough &&
-      has_few_gaps(problem.score().data()))
+  const bool are_few = has_few_gaps(problem.score().data());
+  if (settings.method == SearchSettings::Method::kOrder && !settings.order.is_thorough && are_few)
     return learn_in_two_rounds(problem, settings, expectation, network, trace, quiet);
   expectation.step(generous_graph(problem, expectation, quiet), quiet);
   forbid_strangers(problem, network.parents, quiet);
-  SearchSettings quick = settings;
-  quick.order = kQuick;
+  SearchSettings own = settings;
   bool is_quick = settings.method == SearchSettings::Method::kOrder && settings.order.is_thorough;
   const int most_rounds = expectation.affordable(2.5e6, 2, 30);
   EchoFilter filter;
@@ -278,10 +282,13 @@ void learn_structure(Problem& problem, const SearchSettings& settings, Network& 
     trace.record(round == 0 ? Trace::Step::kStart : Trace::Step::kExpect, score);
     if (round == 0) first = score;
     const double worthwhile = kWorthwhile * (score - first) + kTolerance;
-    const bool is_last =
-        (round > 0 && !has_pruned && score - last <= worthwhile) || round == most_rounds - 1;
+    // Few gaps make faint echoes, which are not worth rounds of their own.
+    const bool is_settled = round > 0 && (are_few || !has_pruned) && score - last <= worthwhile;
+    const bool is_last = is_settled || round == most_rounds - 1;
     last = score;
-    search_on(problem, is_quick && !is_last ? quick : settings, entropy, network, trace, quiet);
+    own.order = is_quick && !is_last ? kQuick : settings.order;
+    if (own.sparse) own.sparse->is_resumed = round > 0;
+    search_on(problem, own, entropy, network, trace, quiet);
     if (is_last && network.total() + entropy - score <= worthwhile) return;
     is_quick = is_quick && !is_last;
   }

@@ -79,7 +79,7 @@ void sum_products(const Model& model, int node, const Dataset& data,
       terms.col(j) = (column - moments[member].mean) * moments[member].unit();
     }
     if (!data.forced[node].empty() || !factors.empty() || std::isnan(terms.sum())) {
-      const Eigen::VectorXd sums = terms.rowwise().sum();
+      const Eigen::VectorXd sums = terms * Eigen::VectorXd::Ones(size);
       for (int i = 0; i < count; ++i) {
         if (row[i] == rows || std::isnan(sums(i))) terms.row(i).setZero();
       }

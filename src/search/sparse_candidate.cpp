@@ -28,7 +28,7 @@ void sparse_candidate(Problem& problem, const SparseCandidateSettings& settings,
   };
   runtime.head_for(1);
   // Gains dwindle from round to round, which gives a rough sense of progress.
-  const double first_gain = std::max(run_round(*information), 1.0);
+  const double first_gain = std::max(run_round(settings.is_resumed ? *measure : *information), 1.0);
   double gain = first_gain;
   while (gain > kTolerance) {
     runtime.advance(1 - std::log1p(gain) / std::log1p(first_gain));

@@ -11,6 +11,7 @@ struct SparseCandidateSettings {
   enum class Measure { kDiscrepancy, kShield, kScore };
   Measure measure;
   CandidateLimits limits;
+  bool is_resumed = false;  // The network has had its round by mutual information.
 };
 
 // Restricts each variable to a few candidates and calls `maximize`, which must improve the network

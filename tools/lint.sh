@@ -1,5 +1,5 @@
 #!/bin/sh
-# Style, static analysis and warnings, for R and C++. lintr needs the package installed, as
+# Style and static analysis, for R and C++. lintr needs the package installed, as
 # tools/test.sh leaves it.
 set -eu
 cd "$(dirname "$0")/.."
@@ -19,16 +19,12 @@ sources=$(ls ./*.cpp ./*/*.cpp ../tools/fuzz.cpp | grep -v RcppExports)
 # Other people's headers are system headers, so that only our own code is judged.
 flags="-std=gnu++17 -I. -DNDEBUG -DREADER=read_bif $(Rscript -e 'cat(paste0("-isystem", c(R.home("include"),
   sapply(c("Rcpp", "RcppEigen", "RcppParallel"), function(p) system.file("include", package = p)))))')"
-each_source() { echo "$sources" | xargs -P "$(getconf _NPROCESSORS_ONLN)" -I{} "$@"; }
 
 echo "== clang-format"
 # shellcheck disable=SC2086
 clang-format --dry-run --Werror $sources ./*.h ./*/*.h
 
-echo "== compiler warnings"
-# shellcheck disable=SC2046,SC2086
-each_source $(R CMD config CXX17) $flags -O2 -Wall -Wextra -Werror -c {} -o /dev/null
-
 echo "== clang-tidy"
 # shellcheck disable=SC2086
-each_source clang-tidy --quiet {} -- $flags -fno-caret-diagnostics
+echo "$sources" | xargs -P "$(getconf _NPROCESSORS_ONLN)" -I{} \
+  clang-tidy --quiet {} -- $flags -fno-caret-diagnostics

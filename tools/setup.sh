@@ -48,13 +48,15 @@ need_r_packages() {
   Rscript tools/packages.R install "$@"
 }
 
+# BNMOD_CXXFLAGS has further flags for bnmod alone.
 install_bnmod() {
   need_program Rscript r-base-dev
   need_program make build-essential
   need_program "$(R CMD config CXX17 | cut -d ' ' -f 1)" build-essential
   need_r_packages Imports LinkingTo "$@"
   echo "Building bnmod"
-  R CMD INSTALL --preclean --clean --library="$R_LIBRARY" . >.build/install.log 2>&1 ||
+  PKG_CXXFLAGS="${BNMOD_CXXFLAGS:-}" \
+    R CMD INSTALL --preclean --clean --library="$R_LIBRARY" . >.build/install.log 2>&1 ||
     { cat .build/install.log >&2; exit 1; }
 }
 

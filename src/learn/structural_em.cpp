@@ -18,6 +18,8 @@ constexpr OrderSettings kQuick{1, 0, false};
 constexpr double kWorthwhile = 2e-3;
 // A variable that lacks more than this share of its values may hardly overlap with another.
 constexpr double kPatchy = 0.4;
+// With so many and few gaps, a second generous graph leads to the same network as the first.
+constexpr int kManySamples = 500;
 
 class Expectation {
  public:
@@ -140,14 +142,15 @@ Constraints complete_first(Constraints constraints, const Dataset& data) {
 // Expectations under a graph speak for that graph: its edges seem stronger than they are, and
 // absent ones weaker. So the first are taken under one with edges to spare, which favours none of
 // its subgraphs.
-ParentSets generous_graph(const Problem& problem, Expectation& expectation, Runtime& runtime) {
+ParentSets generous_graph(const Problem& problem, int rounds, Expectation& expectation,
+                          Runtime& runtime) {
   const Dataset& data = problem.score().data();
   const bool has_tables = *std::max_element(data.states.begin(), data.states.end()) > 0;
   // The prior alone holds back regressions, unless samples are few.
   const double cost =
       std::max(has_tables ? 1.0 : 0.0, 10 * std::log(problem.regulators() + 1) / data.samples());
   ParentSets graph = problem.constraints().required;
-  for (int round = 0; round < 2; ++round) {
+  for (int round = 0; round < rounds; ++round) {
     expectation.step(graph, runtime);
     Problem generous(
         expectation.score({{cost, 0}}, runtime), {1, problem.prior().listed},
@@ -262,7 +265,8 @@ void learn_structure(Problem& problem, const SearchSettings& settings, Network& 
   const bool are_few = has_few_gaps(problem.score().data());
   if (settings.method == SearchSettings::Method::kOrder && !settings.order.is_thorough && are_few)
     return learn_in_two_rounds(problem, settings, expectation, network, trace, quiet);
-  expectation.step(generous_graph(problem, expectation, quiet), quiet);
+  const bool is_easy = are_few && problem.score().samples() >= kManySamples;
+  expectation.step(generous_graph(problem, is_easy ? 1 : 2, expectation, quiet), quiet);
   forbid_strangers(problem, network.parents, quiet);
   SearchSettings own = settings;
   bool is_quick = settings.method == SearchSettings::Method::kOrder && settings.order.is_thorough;

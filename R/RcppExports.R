@@ -81,6 +81,14 @@ cpp_apply_cuts <- function(values, points, labels) {
     .Call(`_bnmod_cpp_apply_cuts`, values, points, labels)
 }
 
+cpp_refit_scores <- function(x, owners, y, is_in) {
+    .Call(`_bnmod_cpp_refit_scores`, x, owners, y, is_in)
+}
+
+cpp_best_set <- function(x, owners, y, is_in, samples, most, cost) {
+    .Call(`_bnmod_cpp_best_set`, x, owners, y, is_in, samples, most, cost)
+}
+
 cpp_summarize_columns <- function(values, starts, samples) {
     .Call(`_bnmod_cpp_summarize_columns`, values, starts, samples)
 }

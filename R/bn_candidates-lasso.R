@@ -47,15 +47,23 @@ lasso_design <- function(blocks, threads) {
   c(design, list(products = cross_products(values, values, threads) / nrow(values)))
 }
 
-# These columns, or as few centred rows as have their mean products: a Cholesky factor and its
-# negative.
-design_rows <- function(design, columns) {
-  if (is.null(design$products)) {
-    return(design$values[, columns, drop = FALSE])
+# A function that gives the columns `x` and `y` of a regression, or as few centred rows as have
+# their mean products: a Cholesky factor and its negative.
+design_reader <- function(design) {
+  last <- NULL
+  function(x, y) {
+    if (is.null(design$products)) {
+      # Most variables are offered the same regulators, which are slow to copy.
+      if (!identical(x, last$columns)) {
+        last <<- list(columns = x, values = design$values[, x, drop = FALSE])
+      }
+      return(list(x = last$values, y = design$values[, y, drop = FALSE]))
+    }
+    root <- suppressWarnings(chol(design$products[c(x, y), c(x, y)], pivot = TRUE))
+    root <- root[seq_len(attr(root, "rank")), order(attr(root, "pivot")), drop = FALSE]
+    rows <- rbind(root, -root) * sqrt(nrow(root))
+    list(x = rows[, seq_along(x), drop = FALSE], y = rows[, -seq_along(x), drop = FALSE])
   }
-  root <- suppressWarnings(chol(design$products[columns, columns], pivot = TRUE))
-  root <- root[seq_len(attr(root, "rank")), order(attr(root, "pivot")), drop = FALSE]
-  rbind(root, -root) * sqrt(nrow(root))
 }
 
 # A child's other parents can be independent of a variable, so they are sought beside its
@@ -75,6 +83,8 @@ lasso_pools <- function(problem, threads) {
 }
 
 lasso_tasks <- function(tasks, runtime, job) {
+  read <- design_reader(job$design)
+  columns <- job$design$columns
   lapply(seq_along(tasks), function(i) {
     runtime$report(i / length(tasks))
     pool <- job$pools[[tasks[i]]]
@@ -82,20 +92,17 @@ lasso_tasks <- function(tasks, runtime, job) {
     if (most == 0) {
       return(list(members = NULL))
     }
-    columns <- job$design$columns
     owner <- rep(pool, lengths(columns[pool]))
-    rows <- design_rows(job$design, unlist(columns[c(pool, tasks[i])]))
-    x <- rows[, seq_along(owner), drop = FALSE]
-    y <- rows[, -seq_along(owner), drop = FALSE]
-    path <- lasso_path(x, y, ceiling(most * length(owner) / length(pool)))
-    entries <- sort(tapply(path$entry, owner[path$columns], max), decreasing = TRUE)
-    members <- as.integer(names(entries))
-    is_in <- rowsum(path$is_active + 0, match(owner[path$columns], members)) > 0
-    chosen <- best_set(is_in, most, function(set) {
-      refit_score(x[, owner %in% members[set], drop = FALSE], y, job$design$samples) -
-        job$cost * length(set)
-    })
-    list(members = members[chosen], entry = unname(entries[chosen]))
+    rows <- read(unlist(columns[pool]), columns[[tasks[i]]])
+    path <- lasso_path(rows$x, rows$y, ceiling(most * length(owner) / length(pool)))
+    ranked <- order(path$entry, decreasing = TRUE, method = "radix")
+    entrants <- owner[path$columns[ranked]]
+    members <- unique(entrants)
+    is_in <- rowsum(path$is_active[ranked, , drop = FALSE] + 0L, entrants, reorder = FALSE) > 0
+    chosen <- members[
+      cpp_best_set(rows$x, match(owner, members), rows$y, is_in, job$design$samples, most, job$cost)
+    ]
+    list(members = chosen, entry = path$entry[ranked[match(chosen, entrants)]])
   })
 }
 
@@ -121,7 +128,7 @@ lasso_path <- function(x, y, most, alpha = 1, factors = rep(1, ncol(x))) {
   ))
   betas <- if (is_multiple) fit$beta else list(fit$beta)
   columns <- sort(unique(c(1, betas[[1]]@i + 1)))
-  betas <- lapply(betas, function(beta) as.matrix(beta)[columns, , drop = FALSE])
+  betas <- lapply(betas, dense_rows, columns)
   is_active <- betas[[1]] != 0
   is_active[, 1] <- FALSE
   # A column enters where the penalty has fallen to its inner product with the residuals, so that
@@ -129,12 +136,12 @@ lasso_path <- function(x, y, most, alpha = 1, factors = rep(1, ncol(x))) {
   first <- pmax(max.col(is_active, "first"), 2)
   used <- x[, columns, drop = FALSE]
   gram <- cross_products(used, used, 1)
-  products <- Map(
-    function(beta, j) c(crossprod(used, y[, j])) - gram %*% beta,
-    betas,
-    seq_along(betas)
-  )
-  pull <- sqrt(Reduce(`+`, lapply(products, `^`, 2)))[cbind(seq_along(first), first - 1)] / nrow(x)
+  squares <- 0
+  for (j in seq_along(betas)) {
+    fitted <- colSums(gram * betas[[j]][, first - 1, drop = FALSE])
+    squares <- squares + (c(crossprod(used, y[, j])) - fitted)^2
+  }
+  pull <- sqrt(squares) / nrow(x)
   pull <- pull * mean(factors) / (alpha * factors[columns])
   list(
     columns = columns,
@@ -145,40 +152,9 @@ lasso_path <- function(x, y, most, alpha = 1, factors = rep(1, ncol(x))) {
   )
 }
 
-# The rows are in order of entry. Several can enter between two penalties, and are tried one by one.
-# Once the score has long been falling, it does not recover.
-best_set <- function(is_in, most, score) {
-  before <- best <- integer()
-  best_score <- 0
-  for (step in seq_len(ncol(is_in))) {
-    after <- unname(which(is_in[, step]))
-    new <- after[!after %in% before]
-    sizes <- if (length(new) > 0) {
-      seq_along(new)
-    } else if (length(after) < length(before)) {
-      0
-    }
-    for (size in sizes) {
-      set <- after[!after %in% new[seq_along(new) > size]]
-      value <- if (length(set) <= most) score(set) else -Inf
-      if (value > best_score) {
-        best <- set
-        best_score <- value
-      }
-    }
-    if (length(after) > 2 * length(best) + 8) {
-      break
-    }
-    before <- after
-  }
-  best
-}
-
-# BIC, less that of no regressors. As in a search, they may use up only half of the samples.
-refit_score <- function(x, y, samples = nrow(y)) {
-  if (ncol(x) == 0 || ncol(x) > samples / 2) {
-    return(if (ncol(x) == 0) 0 else -Inf)
-  }
-  spread <- crossprod(stats::.lm.fit(x, y)$residuals) / nrow(y) + diag(1e-10, ncol(y))
-  -samples / 2 * c(determinant(spread)$modulus) - ncol(x) * ncol(y) * log(samples) / 2
+# Some rows of a dgCMatrix. Its own methods take as long as a small path.
+dense_rows <- function(sparse, rows) {
+  dense <- matrix(0, length(rows), sparse@Dim[2])
+  cells <- match(sparse@i + 1, rows) + length(rows) * rep(seq_len(ncol(dense)) - 1, diff(sparse@p))
+  replace(dense, cells[!is.na(cells)], sparse@x[!is.na(cells)])
 }

@@ -130,16 +130,10 @@ module_programs <- function(values, candidates, state, alpha) {
       alpha,
       penalty_factors(state$potential[pool])
     )
-    used <- x[, path$columns, drop = FALSE]
-    sets <- unique(matrix_columns(path$is_active), fromLast = TRUE)
-    scores <- vapply(
-      sets,
-      function(set) {
-        refit_score(used[, set, drop = FALSE], y / spread) - sum(costs[pool[path$columns[set]]])
-      },
-      0
-    )
-    step <- max(which(colSums(path$is_active != sets[[which.max(scores)]]) == 0))
+    owners <- match(seq_along(pool), path$columns)
+    scores <- cpp_refit_scores(x, owners, y / spread, path$is_active) -
+      colSums(path$is_active * costs[pool[path$columns]])
+    step <- max(which(scores == max(scores)))
     enters <- rowSums(path$is_active) > 0
     list(
       candidates = pool[path$columns[enters]],

@@ -3,6 +3,7 @@
 
 #include "core/error.h"
 #include "data/columns.h"
+#include "model/refit.h"
 #include "r_convert.h"
 #include "r_runtime.h"
 
@@ -35,6 +36,29 @@ Rcpp::NumericMatrix map_columns(const Rcpp::NumericMatrix& values, const Write& 
   });
   result.attr("dimnames") = values.attr("dimnames");
   return result;
+}
+
+// Column j of x belongs to regressor owners[j], from 1 to `count`, or to none if that is NA.
+Refits as_refits(const Rcpp::NumericMatrix& x, const Rcpp::IntegerVector& owners, int count,
+                 const Rcpp::NumericMatrix& y, double samples) {
+  check_length(owners.size(), x.ncol());
+  check_length(y.nrow(), x.nrow());
+  std::vector<std::vector<int>> regressors(count);
+  for (int j = 0; j < x.ncol(); ++j) {
+    if (owners[j] != NA_INTEGER) regressors.at(owners[j] - 1).push_back(j);
+  }
+  return {as_columns(x), regressors, as_columns(y), samples};
+}
+
+// The rows that are TRUE in each column.
+std::vector<std::vector<int>> as_sets(const Rcpp::LogicalMatrix& is_in) {
+  std::vector<std::vector<int>> sets(is_in.ncol());
+  for (int j = 0; j < is_in.ncol(); ++j) {
+    for (int i = 0; i < is_in.nrow(); ++i) {
+      if (is_in(i, j) == TRUE) sets[j].push_back(i);
+    }
+  }
+  return sets;
 }
 
 }  // namespace
@@ -157,4 +181,26 @@ Rcpp::List cpp_apply_cuts(const Rcpp::NumericMatrix& values, const Rcpp::List& p
     factors[j] = codes;
   });
   return factors;
+}
+
+// In both, `is_in` has a row for each regressor and a column for each penalty.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_refit_scores(const Rcpp::NumericMatrix& x,
+                                     const Rcpp::IntegerVector& owners,
+                                     const Rcpp::NumericMatrix& y,
+                                     const Rcpp::LogicalMatrix& is_in) {
+  using namespace bnmod;
+  const Refits refits = as_refits(x, owners, is_in.nrow(), y, x.nrow());
+  std::vector<double> scores;
+  for (const std::vector<int>& set : as_sets(is_in)) scores.push_back(refits.score(set));
+  return scores;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector cpp_best_set(const Rcpp::NumericMatrix& x, const Rcpp::IntegerVector& owners,
+                                 const Rcpp::NumericMatrix& y, const Rcpp::LogicalMatrix& is_in,
+                                 double samples, int most, double cost) {
+  using namespace bnmod;
+  return one_based(
+      best_set(as_refits(x, owners, is_in.nrow(), y, samples), as_sets(is_in), most, cost));
 }

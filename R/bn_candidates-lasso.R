@@ -147,7 +147,7 @@ lasso_path <- function(x, y, most, alpha = 1, factors = rep(1, ncol(x))) {
     columns = columns,
     is_active = is_active,
     # Identical columns must tie, and not be ranked by their rounding.
-    entry = signif(pmax(pull, c(fit$lambda, 0)[first]), 10),
+    entry = signif(pmax(pull, c(fit$lambda, 0)[first]), 10) * (rowSums(is_active) > 0),
     beta = betas[[1]]
   )
 }

@@ -64,3 +64,29 @@ test_that("the first to enter a path is the most correlated, at that correlation
     expect_equal(found$strength, abs(cor(mtcars))[cbind(found$from, found$to)])
   }
 })
+
+test_that("a variable's strength is that of its states that enter, whatever its name", {
+  # The middle state of `a` has the average effect, so its indicator never enters.
+  data <- expand.grid(a = c("p", "q", "r"), b = c("u", "v"), noise = seq(-1, 1, length.out = 50))
+  data$y <- data$noise + 3 * as.integer(data$b) + as.integer(data$a) / 2
+  data$noise <- NULL
+  strength <- function(name) {
+    names(data)[1] <- name
+    found <- bn_edges(bn_candidates(data, method = "lasso", regulators = c(name, "b")))
+    found$strength[found$from == name | found$to == name]
+  }
+  expect_equal(strength("a"), strength("x"))
+  expect_equal(strength("a"), cor(data$y, as.integer(data$a)))
+})
+
+test_that("refits are those of lm(), and a column that others determine adds nothing", {
+  x <- scale(as.matrix(mtcars[c("wt", "hp", "qsec")]))
+  x <- cbind(x, x[, 1] - x[, 2])
+  y <- scale(as.matrix(mtcars[c("mpg", "drat")]))
+  sets <- t(as.matrix(expand.grid(rep(list(c(FALSE, TRUE)), 4))))[, -1]
+  expected <- apply(sets, 2, function(set) {
+    spread <- crossprod(residuals(lm(y ~ x[, set]))) / 32
+    -16 * log(det(spread)) - sum(set) * log(32)
+  })
+  expect_equal(cpp_refit_scores(x, 1:4, y, sets), expected)
+})

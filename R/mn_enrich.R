@@ -35,7 +35,7 @@ mn_enrich <- function(fit, gene_sets, min_size = 3) {
   sizes <- tabulate(fit$module)
   cell <- (term - 1) * length(sizes) + fit$module[gene]
   first <- !duplicated(cell)
-  shared <- unname(split(universe[gene], match(cell, cell[first])))
+  shared <- by_node(universe[gene], match(cell, cell[first]), sum(first))
   found <- list(
     module = fit$module[gene[first]],
     term = terms[term[first]],
@@ -46,7 +46,7 @@ mn_enrich <- function(fit, gene_sets, min_size = 3) {
   found$fold <- found$overlap / found$module_size / found$term_size * length(universe)
   found$p_value <- upper_tail(found$overlap, found$term_size, length(universe), found$module_size)
   found$fdr <- stats::p.adjust(found$p_value, "BH", length(sizes) * sum(term_size >= min_size))
-  found$genes <- vapply(shared, paste, "", collapse = ", ")
+  found$genes <- paste_each(shared, ", ")
   list2DF(lapply(found, `[`, order(found$p_value, found$module)))
 }
 

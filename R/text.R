@@ -28,8 +28,17 @@ family_text <- function(node, parents) {
   paste0(node, if (length(parents) > 0) paste0(" | ", paste(parents, collapse = ", ")))
 }
 
+# paste(collapse = separator) of each element of a list, with one call for all of each length.
 paste_each <- function(texts, separator) {
-  vapply(texts, paste, "", collapse = separator, USE.NAMES = FALSE)
+  counts <- lengths(texts, use.names = FALSE)
+  words <- as.character(unlist(texts, use.names = FALSE))
+  starts <- cumsum(counts) - counts
+  joined <- character(length(texts))
+  for (same in split(which(counts > 0), counts[counts > 0])) {
+    places <- lapply(seq_len(counts[same[1]]), function(i) words[starts[same] + i])
+    joined[same] <- do.call(paste, c(places, sep = separator))
+  }
+  joined
 }
 
 cat_lines <- function(...) cat(paste0(c(...), "\n"), sep = "")

@@ -32,9 +32,10 @@ bn_diagnostics <- function(x) {
   x$diagnostics
 }
 
-# Each draw's edges as rows of a table of the distinct ones, and the table's `shares` in equal
-# batches of each chain: a row for each edge, and a column for each batch, chain by chain.
-edge_batches <- function(run) {
+# Each draw's edges as rows of a table of the distinct ones, and the table's `shares` in up to
+# `most` equal batches of each chain: a row for each edge, and a column for each batch, chain by
+# chain.
+edge_batches <- function(run, most = 40L) {
   count <- length(run$constraints$nodes)
   parents <- lapply(run$graphs, `[[`, "from")
   keys <- (unlist(lapply(run$graphs, `[[`, "to")) - 1) * count + unlist(parents) - 1
@@ -42,7 +43,7 @@ edge_batches <- function(run) {
   edge <- match(keys, distinct)
   draw <- rep(seq_along(parents), lengths(parents))
   length <- nrow(run$scores)
-  each <- min(length, 40L)
+  each <- min(length, most)
   batch <- c(outer(
     ceiling(seq_len(length) * each / length),
     each * (seq_along(run$chains) - 1),
@@ -183,7 +184,7 @@ plot.bn_mcmc <- function(x, type = "diagnostics", ..., main = NULL) {
     ylab = "Log score",
     main = if (x$converged) "Traces: converged" else "Traces: NOT converged"
   )
-  own <- stretch_shares(edge_batches(x), 1)
+  own <- edge_batches(x, most = 1L)$shares
   own <- own[rowSums(own) > 0.01, , drop = FALSE]
   graphics::plot(
     0:1,

@@ -1,11 +1,11 @@
 # XDSL and XMLBIF, each as the `nodes`, `parents`, `states` and `parameters` of a model.
 
 read_xml_network <- function(bytes) {
-  if (length(grepRaw("<!ENTITY", bytes[bytes != 0], fixed = TRUE)) > 0) {
+  if (length(grepRaw("<!ENTITY", bytes[bytes != as.raw(0)], fixed = TRUE)) > 0) {
     abort("XML files that declare entities are not read.")
   }
   # Early JavaBayes wrote its declaration in capitals, which XML forbids.
-  early <- grepRaw("^<\\?XML[^>]*>", bytes, value = TRUE)
+  early <- grepRaw("^<\\?XML[^>]*>", utils::head(bytes, 1000), value = TRUE)
   bytes[seq_along(early)] <- charToRaw(" ")
   document <- tryCatch(
     xml2::read_xml(bytes, options = c("NONET", "HUGE")),
@@ -13,7 +13,10 @@ read_xml_network <- function(bytes) {
       abort(c("The XML is damaged or cut short.", x = "{conditionMessage(cause)}"))
     }
   )
-  root <- xml2::xml_ns_strip(xml2::xml_root(document))
+  root <- xml2::xml_root(document)
+  if (length(xml2::xml_ns(root)) > 0) {
+    xml2::xml_ns_strip(root)
+  }
   switch(
     tolower(xml2::xml_name(root)),
     smile = read_xdsl(root),
@@ -87,7 +90,7 @@ child_texts <- function(found, tags, read = trimmed_texts) {
 
 trimmed_texts <- function(elements) {
   text <- xml2::xml_text(elements)
-  is_padded <- text != trimws(text)
+  is_padded <- grepl("^[ \t\r\n]|[ \t\r\n]$", text, perl = TRUE)
   is_padded[is_padded] <- is.na(xml2::xml_attr(elements[is_padded], "space"))
   replace(text, is_padded, trimws(text[is_padded]))
 }

@@ -209,6 +209,10 @@ cpp_permute_tables <- function(tables, sizes, axes) {
     .Call(`_bnmod_cpp_permute_tables`, tables, sizes, axes)
 }
 
+cpp_state_grids <- function(states, sets) {
+    .Call(`_bnmod_cpp_state_grids`, states, sets)
+}
+
 cpp_linear_effects <- function(model, cause) {
     .Call(`_bnmod_cpp_linear_effects`, model, cause)
 }

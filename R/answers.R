@@ -19,19 +19,35 @@ marginal_frame <- function(model, nodes, answer, cases = 1) {
   new_frame(columns)
 }
 
-# A table over some nodes, with a row for each cell.
+# For each set of nodes, its table with a row for each cell.
+table_frames <- function(model, sets, probabilities) {
+  force(probabilities)
+  nodes <- model$nodes
+  distinct <- if ("probability" %in% nodes) make.unique else identity
+  Map(
+    function(set, grid, values) {
+      new_frame(`names<-`(c(grid, list(values)), distinct(c(nodes[set], "probability"))))
+    },
+    sets,
+    cpp_state_grids(model$states, sets),
+    probabilities
+  )
+}
+
 table_frame <- function(model, nodes, probability) {
-  force(probability)
-  columns <- c(state_grid(model$states[nodes]), list(probability))
-  new_frame(stats::setNames(columns, make.unique(c(model$nodes[nodes], "probability"))))
+  table_frames(model, list(nodes), list(probability))[[1]]
 }
 
-# As expand.grid(), which takes ten times as long over a small table.
-state_grid <- function(states) {
-  strides <- cumprod(c(1, lengths(states)))
-  cells <- strides[length(strides)]
-  lapply(seq_along(states), function(i) rep(states[[i]], each = strides[i], length.out = cells))
+# For each set of nodes, the states of each cell as one text. Most sets have the same states.
+cell_labels <- function(model, sets) {
+  states <- model$states
+  labels <- unlist(states)
+  owner <- rep(seq_along(states), lengths(states))
+  kinds <- paste_each(by_node(match(labels, labels), owner, length(states)), " ")
+  keys <- paste_each(lapply(sets, function(nodes) kinds[nodes]), ",")
+  is_first <- !duplicated(keys)
+  texts <- lapply(cpp_state_grids(states, sets[is_first]), function(grid) {
+    do.call(paste, c(grid, sep = ", "))
+  })
+  texts[match(keys, keys[is_first])]
 }
-
-# The states of each cell, as one text.
-cell_labels <- function(states) do.call(paste, c(state_grid(states), sep = ", "))

@@ -32,22 +32,28 @@ bn_as_model <- function(x) {
     )
   }
   columns <- named_columns(listed_columns(x, "x"), c("node", "term", "value"), "x")
-  nodes <- as_names(columns$node, "node")
-  terms <- split(
-    stats::setNames(as_number_column(columns$value, "value"), as_names(columns$term, "term")),
-    factor(nodes, unique(nodes))
+  model_of_terms(
+    as_names(columns$node, "node"),
+    as_names(columns$term, "term"),
+    as_number_column(columns$value, "value")
   )
-  bn_model(Map(
-    function(node, values) {
-      own <- match(c("(Intercept)", "(sd)"), names(values))
-      if (anyNA(own)) {
-        abort("{few(node)} needs the terms \"(Intercept)\" and \"(sd)\".")
-      }
-      cpd_gaussian(node, values[[own[1]]], values[-own], values[[own[2]]])
-    },
-    names(terms),
-    terms
-  ))
+}
+
+model_of_terms <- function(owners, terms, values) {
+  nodes <- unique(owners)
+  check_node_names(nodes)
+  node <- match(owners, nodes)
+  row_of <- function(term) which(terms == term)[match(seq_along(nodes), node[terms %in% term])]
+  intercepts <- row_of("(Intercept)")
+  sds <- row_of("(sd)")
+  if (anyNA(c(intercepts, sds))) {
+    abort("{few(nodes[is.na(intercepts + sds)][1])} needs the terms \"(Intercept)\" and \"(sd)\".")
+  }
+  slopes <- setdiff(seq_along(terms), c(intercepts, sds))
+  rows <- c(intercepts, slopes, sds)
+  parents <- by_node(terms[slopes], node[slopes], length(nodes))
+  graph <- model_graph(nodes, parents, rep(list(character()), length(nodes)))
+  with_parameters(graph, by_node(values[rows], node[rows], length(nodes)), tolerance = 0)
 }
 
 bnlearn_cpd <- function(node, fit) {
@@ -80,34 +86,26 @@ bnlearn_cpd <- function(node, fit) {
 bn_as_bnlearn <- function(x) {
   edges <- model_edges(x)
   children <- by_node(edges$to, match(edges$from, x$nodes), length(x$nodes))
-  fits <- lapply(seq_along(x$nodes), function(node) {
-    parents <- x$nodes[x$parents[[node]]]
-    fit <- list(node = x$nodes[node], parents = parents, children = children[[node]])
-    table <- node_table(x, node)
-    if (length(x$states[[node]]) > 0) {
-      return(structure(c(fit, list(prob = as.table(table))), class = "bn.fit.dnode"))
-    }
-    bnlearn_regressions(fit, table)
-  })
+  parents <- by_node(edges$from, match(edges$to, x$nodes), length(x$nodes))
+  fits <- Map(bnlearn_node, x$nodes, parents, children, node_tables(x), lengths(x$states) > 0)
   kind <- by_kind(x, "bn.fit.gnet", "bn.fit.dnet", "bn.fit.cgnet")
   structure(fits, names = x$nodes, class = c("bn.fit", kind))
 }
 
-bnlearn_regressions <- function(fit, table) {
-  size <- dim(table)[1]
-  rows <- matrix(
-    table,
-    size,
-    dimnames = list(dimnames(table)[[1]], seq_len(length(table) / size) - 1)
-  )
-  levels <- dimnames(table)[-1]
-  if (length(levels) == 0) {
-    parts <- list(
-      coefficients = stats::setNames(rows[-size], rownames(rows)[-size]),
-      sd = rows[size]
-    )
-    return(structure(c(fit, parts), class = "bn.fit.gnode"))
+bnlearn_node <- function(node, parents, children, table, is_discrete) {
+  fit <- list(node = node, parents = parents, children = children)
+  if (is_discrete) {
+    return(`class<-`(c(fit, list(prob = `class<-`(table, "table"))), "bn.fit.dnode"))
   }
+  terms <- dimnames(table)[[1]]
+  levels <- dimnames(table)[-1]
+  size <- length(terms)
+  if (length(levels) == 0) {
+    values <- as.double(table)
+    parts <- list(coefficients = `names<-`(values, terms)[-size], sd = values[size])
+    return(`class<-`(c(fit, parts), "bn.fit.gnode"))
+  }
+  rows <- matrix(table, size, dimnames = list(terms, seq_len(length(table) / size) - 1))
   parts <- list(
     dparents = size - 2L + seq_along(levels),
     gparents = seq_len(size - 2),

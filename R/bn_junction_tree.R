@@ -94,11 +94,16 @@ clique_labels <- function(tree, cliques = tree$cliques) {
 }
 
 separators <- function(tree) {
-  Map(
-    function(nodes, parent) if (parent > 0) intersect(nodes, tree$cliques[[parent]]) else integer(),
-    tree$cliques,
-    tree$parents
-  )
+  node <- unlist(tree$cliques)
+  clique <- rep(seq_along(tree$cliques), lengths(tree$cliques))
+  is_shared <- clique_holds(tree$cliques, tree$parents[clique], node)
+  by_node(node[is_shared], clique[is_shared], length(tree$cliques))
+}
+
+# Whether each of these cliques holds the node beside it.
+clique_holds <- function(cliques, clique, node) {
+  key <- function(clique, node) clique + (length(cliques) + 1) * node
+  key(clique, node) %in% key(rep(seq_along(cliques), lengths(cliques)), unlist(cliques))
 }
 
 #' @rdname bn_junction_tree
@@ -140,7 +145,6 @@ jt_observe <- function(tree, evidence, threads = NULL) {
 }
 
 trace_tree <- function(tree, fresh, root, initial) {
-  check_tree(tree)
   cells <- sum(clique_sizes(tree))
   if (cells > 1e6) {
     abort("The tree has {big_number(cells)} cells, and only 1,000,000 can be shown.")
@@ -165,20 +169,18 @@ trace_tree <- function(tree, fresh, root, initial) {
 
 # A table over each set of nodes, rearranged so that they come in the model's order.
 in_node_order <- function(tables, sets, model) {
-  states <- lengths(model$states)
-  sizes <- lapply(sets, function(nodes) states[nodes])
+  owner <- rep(seq_along(sets), lengths(sets))
+  sizes <- by_node(lengths(model$states)[unlist(sets)], owner, length(sets))
   cpp_permute_tables(tables, sizes, sorted_sets(sets, sequence(lengths(sets))))
 }
 
 #' @rdname bn_junction_tree
 #' @export
 jt_potentials <- function(tree, initial = FALSE) {
+  check_tree(tree)
   tables <- trace_tree(tree, NULL, 0L, check_flag(initial))$tables
-  frames <- Map(
-    function(nodes, values) table_frame(tree$model, nodes, values),
-    sorted_sets(tree$cliques),
-    in_node_order(tables, tree$cliques, tree$model)
-  )
+  tables <- in_node_order(tables, tree$cliques, tree$model)
+  frames <- table_frames(tree$model, sorted_sets(tree$cliques), tables)
   stats::setNames(frames, clique_labels(tree))
 }
 
@@ -194,24 +196,22 @@ jt_messages <- function(tree, evidence = NULL, root = NULL) {
   if (!is.null(root)) {
     root <- check_count(root, min = 1, max = length(tree$cliques))
   }
-  messages <- trace_tree(tree, evidence, root %||% 0L, FALSE)$messages
-  field <- function(name, type) vapply(messages, `[[`, type, name)
-  sets <- lapply(messages, `[[`, "nodes")
-  labels <- lapply(sorted_sets(sets), function(nodes) cell_labels(model$states[nodes]))
+  trace <- trace_tree(tree, evidence, root %||% 0L, FALSE)
+  child <- trace$messages$child
+  parent <- trace$parents[child]
+  is_upwards <- trace$messages$is_upwards
+  labels <- cell_labels(model, sorted_sets(trace$separators))[child]
   tables <- function(name) {
-    Map(`names<-`, in_node_order(lapply(messages, `[[`, name), sets, model), labels)
+    Map(`names<-`, in_node_order(trace$messages[[name]], trace$separators[child], model), labels)
   }
-  is_upwards <- field("is_upwards", NA)
-  child <- field("child", 0L)
-  parent <- field("parent", 0L)
   structure(
     class = c("jt_messages", "data.frame"),
     list2DF(list(
-      step = seq_along(messages),
+      step = seq_along(child),
       phase = c("distribute", "collect")[1 + is_upwards],
       from = child + (parent - child) * !is_upwards,
       to = child + (parent - child) * is_upwards,
-      separator = named_sets(sets, model),
+      separator = named_sets(trace$separators, model)[child],
       before = tables("before"),
       after = tables("after")
     ))

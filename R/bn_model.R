@@ -31,16 +31,12 @@ bn_model <- function(...) {
     lapply(list(...), function(x) if (is.list(x) && !is.object(x)) x else list(x)),
     FALSE
   ))
-  wrong <- Find(function(x) !inherits(x, "bn_cpd"), cpds, nomatch = "")
-  if (length(cpds) == 0 || !identical(wrong, "")) {
+  if (length(cpds) == 0 || !all(vapply(cpds, inherits, NA, "bn_cpd"))) {
     abort("{.fn bn_model} takes results of {.fn cpd_table} or {.fn cpd_gaussian}, at least one.")
   }
-  lapply(cpds, check_cpd)
-  field <- function(name) lapply(cpds, `[[`, name)
-  nodes <- unlist(field("node"))
-  graph <- model_graph(nodes, field("parents"), lapply(field("states"), as.character))
-  parameters <- Map(function(cpd, node) arrange_parameters(cpd, graph, node), cpds, seq_along(cpds))
-  with_parameters(graph, parameters, tolerance = 0.00101)
+  parts <- cpd_parts(cpds)
+  graph <- model_graph(unlist(parts$node), parts$parents, lapply(parts$states, as.character))
+  with_parameters(graph, arrange_parameters(parts, graph), tolerance = 0.00101)
 }
 
 # A model is a list of
@@ -91,15 +87,14 @@ check_node_names <- function(nodes) {
 }
 
 check_state_names <- function(nodes, states) {
-  is_bad <- vapply(
-    states,
-    function(x) anyNA(x) || anyDuplicated(x) > 0 || !all(nzchar(x) & validEnc(x)),
-    NA
-  )
-  if (any(is_bad)) {
+  labels <- as.character(unlist(states, use.names = FALSE))
+  owner <- rep(seq_along(states), lengths(states))
+  is_repeated <- duplicated(match(labels, labels) + length(labels) * as.double(owner))
+  bad <- owner[is.na(labels) | !nzchar(labels) | !validEnc(labels) | is_repeated][1]
+  if (!is.na(bad)) {
     abort(
-      "The states of {few(nodes[is_bad][1])} must be different names, in UTF-8, not
-       {few(states[is_bad][[1]], 10)}."
+      "The states of {few(nodes[bad])} must be different names, in UTF-8, not
+       {few(states[[bad]], 10)}."
     )
   }
 }
@@ -175,11 +170,8 @@ row_labels <- function(model, node) {
   if (length(model$states[[node]]) > 0) {
     return(model$states[[node]])
   }
-  c(
-    "(Intercept)",
-    model$nodes[setdiff(model$parents[[node]], discrete_parents(model, node))],
-    "(sd)"
-  )
+  parents <- model$parents[[node]]
+  c("(Intercept)", model$nodes[parents[lengths(model$states[parents]) == 0]], "(sd)")
 }
 
 model_edges <- function(model) {
@@ -212,17 +204,18 @@ coef.bn_model <- function(object, ...) {
       value = unlist(object$parameters)
     )))
   }
-  stats::setNames(lapply(seq_along(nodes), node_table, model = object), nodes)
+  stats::setNames(node_tables(object), nodes)
 }
+
+# Without a class, `$` need not look for a method.
+node_tables <- function(model) lapply(seq_along(model$nodes), node_table, model = unclass(model))
 
 node_table <- function(model, node) {
   parents <- discrete_parents(model, node)
   labels <- c(list(row_labels(model, node)), model$states[parents])
-  array(
-    model$parameters[[node]],
-    lengths(labels),
-    stats::setNames(labels, model$nodes[c(node, parents)])
-  )
+  table <- model$parameters[[node]]
+  dim(table) <- lengths(labels)
+  `dimnames<-`(table, `names<-`(labels, model$nodes[c(node, parents)]))
 }
 
 # NA for an edge at a family with a discrete member.

@@ -138,7 +138,7 @@ stratified_cpd <- function(node, terms, regressors, given) {
 # parents' states, where they are known.
 new_cpd <- function(node, parts) {
   parts$parents <- as.character(parts$parents)
-  structure(c(list(node = node), parts), class = "bn_cpd")
+  `class<-`(c(list(node = node), parts), "bn_cpd")
 }
 
 check_node_name <- function(node, arg = caller_arg(node)) {
@@ -240,23 +240,46 @@ check_table_size <- function(nodes, cells) {
   }
 }
 
-arrange_parameters <- function(cpd, model, node) {
-  parents <- model$parents[[node]]
-  discrete <- discrete_parents(model, node)
-  if (length(model$states[[node]]) == 0) {
-    wrong <- parents[(parents %in% discrete) != (rev(seq_along(parents)) <= length(cpd$labels))]
-    if (length(wrong) > 0) {
-      abort(
-        "The discrete parents of {few(cpd$node)} go in {.arg given}, and the continuous ones in
-         {.arg coefficients}; {few(model$nodes[wrong])} is in the wrong one."
-      )
-    }
-    if (length(discrete) == 0) {
-      return(cpd$values)
-    }
+# Each node's parameters, from the cpd_parts() of a model's distributions.
+arrange_parameters <- function(parts, model) {
+  child <- rep(seq_along(model$nodes), lengths(model$parents))
+  parent <- unlist(model$parents)
+  counts <- lengths(model$states)
+  is_factor <- counts[parent] > 0
+  from_end <- lengths(model$parents)[child] - sequence(lengths(model$parents))
+  is_wrong <- counts[child] == 0 & is_factor != (from_end < lengths(parts$labels)[child])
+  if (any(is_wrong)) {
+    node <- child[is_wrong][1]
+    abort(
+      "The discrete parents of {few(model$nodes[node])} go in {.arg given}, and the continuous ones
+       in {.arg coefficients}; {few(model$nodes[parent[is_wrong & child == node]])} is in the wrong
+       one."
+    )
   }
-  cpd$parents <- model$nodes[discrete]
-  arrange_table(cpd, c(list(row_labels(model, node)), model$states[discrete]))
+  parameters <- lapply(parts$values, as.double)
+  for (node in which(!are_arranged(parts, model, parent[is_factor], child[is_factor]))) {
+    discrete <- discrete_parents(model, node)
+    cpd <- replace(lapply(parts, `[[`, node), "parents", list(model$nodes[discrete]))
+    states <- c(list(row_labels(model, node)), model$states[discrete])
+    parameters[[node]] <- arrange_table(cpd, states)
+  }
+  parameters
+}
+
+# Whether each table has the model's shape and order already, as most do. The edges are those from
+# discrete parents.
+are_arranged <- function(parts, model, parent, child) {
+  count <- length(model$nodes)
+  counts <- lengths(model$states)
+  rows <- ifelse(counts > 0, counts, regressor_counts(model) + 2)
+  sizes <- by_node(c(rows, counts[parent]), c(seq_len(count), child), count)
+  agree <- function(given, needed) {
+    is_open <- lengths(given) > 0
+    replace(!is_open, is_open, as.logical(Map(identical, given[is_open], needed[is_open])))
+  }
+  lengths(parts$values) == vapply(sizes, prod, 0) &
+    agree(lapply(parts$sizes, as.double), lapply(sizes, as.double)) &
+    agree(parts$labels, by_node(model$states[parent], child, count))
 }
 
 # The table's numbers in the order of the model's states. `states` has those of the node and its

@@ -185,8 +185,10 @@ reversed_keys <- function(edges, nodes) edge_keys(list(from = edges$to, to = edg
 
 # Each pair of numbers that share a group, once, the lower as `from`.
 pairs_within <- function(groups) {
-  from <- unlist(lapply(groups, function(group) rep(group, each = length(group))))
-  to <- unlist(lapply(groups, function(group) rep(group, length(group))))
+  members <- unlist(groups, use.names = FALSE)
+  sizes <- lengths(groups, use.names = FALSE)
+  from <- rep(members, rep(sizes, sizes))
+  to <- members[sequence(rep(sizes, sizes), rep(cumsum(sizes) - sizes + 1L, sizes))]
   is_kept <- from < to & !duplicated(from + max(to, 0) * as.double(to))
   list(from = as.integer(from[is_kept]), to = as.integer(to[is_kept]))
 }

@@ -1,18 +1,34 @@
 # What distributions, models and junction trees must hold; see intact.R.
 
-check_cpd <- function(cpd) {
+# The parts of some distributions, each as a list with an element for each.
+cpd_parts <- function(cpds) {
+  names <- c("node", "parents", "states", "labels", "sizes", "values")
+  cpds[!vapply(cpds, is.list, NA)] <- list(list())
+  parts <- lapply(stats::setNames(nm = names), function(name) lapply(cpds, .subset2, name))
+  is_gaussian <- vapply(parts$states, is.null, NA)
+  check_cpds(lapply(parts, `[`, is_gaussian), TRUE)
+  check_cpds(lapply(parts, `[`, !is_gaussian), FALSE)
+  parts
+}
+
+check_cpds <- function(parts, is_gaussian) {
+  are <- function(x, test) all(vapply(x, test, NA))
+  given <- function(x) !vapply(x, is.null, NA)
+  counts <- lapply(parts, lengths)
+  axes <- 1 + if (is_gaussian) counts$labels else counts$parents
   check_parts(
     "distribution",
-    if (is.list(cpd) && is.null(cpd$states)) "cpd_gaussian" else "cpd_table",
-    node = rlang::is_string(cpd$node),
-    parents = is.character(cpd$parents),
-    states = is.null(cpd$states) || is.character(cpd$states),
-    labels = is.null(cpd$labels) ||
-      (is.list(cpd$labels) && length(cpd$labels) <= length(cpd$parents)),
-    sizes = is.null(cpd$sizes) ||
-      are_whole(cpd$sizes, length(if (is.null(cpd$states)) cpd$labels else cpd$parents) + 1),
-    values = is.double(cpd$values) &&
-      (length(c(cpd$states, cpd$labels)) > 0 || length(cpd$values) == length(cpd$parents) + 2)
+    if (is_gaussian) "cpd_gaussian" else "cpd_table",
+    node = are(parts$node, is.character) && all(counts$node == 1) && !anyNA(unlist(parts$node)),
+    parents = are(parts$parents, is.character),
+    states = is_gaussian || are(parts$states, is.character),
+    labels = are(parts$labels[given(parts$labels)], is.list) &&
+      all(counts$labels <= counts$parents),
+    sizes = all((counts$sizes == axes)[given(parts$sizes)]) &&
+      are(parts$sizes[counts$sizes > 0], is.numeric) &&
+      are_whole(c(0, unlist(parts$sizes))),
+    values = are(parts$values, is.double) &&
+      all(counts$states + counts$labels > 0 | counts$values == counts$parents + 2)
   )
 }
 
@@ -78,12 +94,11 @@ is_junction_tree <- function(cliques, parents, model) {
   count <- length(model$nodes)
   node <- unlist(cliques)
   clique <- rep(seq_along(cliques), lengths(cliques))
-  keys <- as.double(count) * clique + node
-  holds <- function(clique, node) (as.double(count) * clique + node) %in% keys
+  holds <- function(clique, node) clique_holds(cliques, clique, node)
   is_top <- !holds(parents[clique], node)
   top <- clique[is_top][order(node[is_top])]
   moral <- pairs_within(Map(c, seq_len(count), model$parents))
-  !anyDuplicated(keys) &&
+  !anyDuplicated(as.double(count) * clique + node) &&
     all(tabulate(node[is_top], count) == 1) &&
     all(holds(top[moral$from], moral$to) | holds(top[moral$to], moral$from))
 }

@@ -656,6 +656,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_state_grids
+Rcpp::List cpp_state_grids(const Rcpp::List& states, const Rcpp::List& sets);
+RcppExport SEXP _bnmod_cpp_state_grids(SEXP statesSEXP, SEXP setsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type states(statesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sets(setsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_state_grids(states, sets));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_linear_effects
 Rcpp::List cpp_linear_effects(const Rcpp::List& model, int cause);
 RcppExport SEXP _bnmod_cpp_linear_effects(SEXP modelSEXP, SEXP causeSEXP) {
@@ -861,6 +872,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnmod_cpp_simulate", (DL_FUNC) &_bnmod_cpp_simulate, 4},
     {"_bnmod_cpp_normalize_tables", (DL_FUNC) &_bnmod_cpp_normalize_tables, 3},
     {"_bnmod_cpp_permute_tables", (DL_FUNC) &_bnmod_cpp_permute_tables, 3},
+    {"_bnmod_cpp_state_grids", (DL_FUNC) &_bnmod_cpp_state_grids, 2},
     {"_bnmod_cpp_linear_effects", (DL_FUNC) &_bnmod_cpp_linear_effects, 2},
     {"_bnmod_cpp_learn_modules", (DL_FUNC) &_bnmod_cpp_learn_modules, 3},
     {"_bnmod_cpp_rival_splits", (DL_FUNC) &_bnmod_cpp_rival_splits, 5},

@@ -198,15 +198,27 @@ Rcpp::List cpp_trace_tree(const Rcpp::List& model, const Rcpp::IntegerVector& or
   for (int c = 0; c < length(tree.cliques); ++c) {
     tables[c] = as_doubles(propagation.cells(tree.cliques[c].table), tree.cliques[c].table.size);
   }
-  Rcpp::List trace(messages.size());
+  Rcpp::IntegerVector children(messages.size());
+  Rcpp::LogicalVector are_upwards(messages.size());
+  Rcpp::List before(messages.size());
+  Rcpp::List after(messages.size());
   for (int i = 0; i < length(messages); ++i) {
-    const JunctionTree::Clique& clique = tree.cliques[messages[i].clique];
-    trace[i] = Rcpp::List::create(
-        Rcpp::Named("child") = messages[i].clique + 1, Rcpp::Named("parent") = clique.parent + 1,
-        Rcpp::Named("is_upwards") = messages[i].is_upwards,
-        Rcpp::Named("nodes") = one_based(clique.separator.nodes),
-        Rcpp::Named("before") = messages[i].before, Rcpp::Named("after") = messages[i].after);
+    children[i] = messages[i].clique + 1;
+    are_upwards[i] = static_cast<int>(messages[i].is_upwards);
+    before[i] = messages[i].before;
+    after[i] = messages[i].after;
   }
+  Rcpp::IntegerVector parents(tree.cliques.size());
+  Rcpp::List separators(tree.cliques.size());
+  for (int c = 0; c < length(tree.cliques); ++c) {
+    parents[c] = tree.cliques[c].parent + 1;
+    separators[c] = one_based(tree.cliques[c].separator.nodes);
+  }
+  const Rcpp::List trace =
+      Rcpp::List::create(Rcpp::Named("child") = children, Rcpp::Named("is_upwards") = are_upwards,
+                         Rcpp::Named("before") = before, Rcpp::Named("after") = after);
   return Rcpp::List::create(Rcpp::Named("cliques") = clique_nodes(tree),
-                            Rcpp::Named("tables") = tables, Rcpp::Named("messages") = trace);
+                            Rcpp::Named("parents") = parents,
+                            Rcpp::Named("separators") = separators, Rcpp::Named("tables") = tables,
+                            Rcpp::Named("messages") = trace);
 }

@@ -138,6 +138,30 @@ Rcpp::List cpp_permute_tables(const Rcpp::List& tables, const std::vector<std::v
   return result;
 }
 
+// For each set of nodes, the columns that expand.grid() would make of their states.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_state_grids(const Rcpp::List& states, const Rcpp::List& sets) {
+  using namespace bnmod;
+  Rcpp::List grids(sets.size());
+  for (int i = 0; i < length(sets); ++i) {
+    const std::vector<int> nodes = zero_based(sets[i], length(states));
+    R_xlen_t cells = 1;
+    for (const int node : nodes) cells *= Rf_xlength(states[node]);
+    Rcpp::List grid(nodes.size());
+    R_xlen_t stride = 1;
+    for (int j = 0; j < length(nodes); ++j) {
+      const SEXP labels = states[nodes[j]];
+      const R_xlen_t count = Rf_xlength(labels);
+      const SEXP column = SET_VECTOR_ELT(grid, j, Rf_allocVector(STRSXP, cells));
+      for (R_xlen_t cell = 0; cell < cells; ++cell)
+        SET_STRING_ELT(column, cell, STRING_ELT(labels, cell / stride % count));
+      stride *= count;
+    }
+    grids[i] = grid;
+  }
+  return grids;
+}
+
 // The `mean` of each node of a Gaussian model, and the `effect` on it of forcing the cause one unit
 // higher.
 // [[Rcpp::export(rng = false)]]

@@ -221,7 +221,14 @@ jt_messages <- function(tree, evidence = NULL, root = NULL) {
 #' @rdname bn_junction_tree
 #' @export
 print.jt_messages <- function(x, n = 50, ...) {
-  shown <- lapply(utils::head(x, check_count(n, min = 1)), function(column) {
+  columns <- as.list(utils::head(x, check_count(n, min = 1)))
+  # The two tables have the same cells, which are named once, before the first.
+  first <- match(TRUE, names(columns) %in% c("before", "after"))
+  if (!is.na(first)) {
+    states <- lapply(columns[[first]], function(table) sub("^(.*, .*)$", "(\\1)", names(table)))
+    columns <- append(columns, list(states = states), first - 1)
+  }
+  shown <- lapply(columns, function(column) {
     if (!is.list(column)) {
       return(column)
     }

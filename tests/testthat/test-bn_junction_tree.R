@@ -109,3 +109,19 @@ test_that("a tree is stored whole, drawn, and checked", {
   expect_bn_error(bn_query(replace(holmes, "order", list(c(1L, 1L)))), "does not fit")
   expect_bn_error(bn_junction_tree(bn_model(cpd_gaussian("x"))), "discrete")
 })
+
+test_that("the cells of messages are named by their own nodes' states", {
+  states <- list(a = c("x", "y"), b = c("y", "x"), c = c("p", "q", "r"), d = c("x", "y"), e = "z")
+  model <- bn_model(lapply(1:5, function(j) {
+    parents <- names(states)[intersect(j - 2:1, 1:5)]
+    size <- length(states[[j]])
+    cells <- size * prod(lengths(states[parents]))
+    cpd_table(names(states)[j], rep(1 / size, cells), parents, states[[j]])
+  }))
+  messages <- jt_messages(bn_junction_tree(model))
+  expected <- lapply(messages$separator, function(nodes) {
+    unname(apply(expand.grid(states[nodes]), 1, toString))
+  })
+  expect_equal(lapply(messages$after, names), expected)
+  expect_output(print(messages["after"]), "(y, p), (x, p), (y, q)", fixed = TRUE)
+})

@@ -127,13 +127,13 @@ lasso_path <- function(x, y, most, alpha = 1, factors = rep(1, ncol(x))) {
     !!!limits
   ))
   betas <- if (is_multiple) fit$beta else list(fit$beta)
-  columns <- sort(unique(c(1, betas[[1]]@i + 1)))
+  columns <- which(tabulate(c(1L, betas[[1]]@i + 1L)) > 0)
   betas <- lapply(betas, dense_rows, columns)
   is_active <- betas[[1]] != 0
   is_active[, 1] <- FALSE
   # A column enters where the penalty has fallen to its inner product with the residuals, so that
   # product one step earlier orders those that enter in one step.
-  first <- pmax(max.col(is_active, "first"), 2)
+  first <- pmax.int(max.col(is_active, "first"), 2)
   used <- x[, columns, drop = FALSE]
   gram <- cross_products(used, used, 1)
   squares <- 0
@@ -147,7 +147,7 @@ lasso_path <- function(x, y, most, alpha = 1, factors = rep(1, ncol(x))) {
     columns = columns,
     is_active = is_active,
     # Identical columns must tie, and not be ranked by their rounding.
-    entry = signif(pmax(pull, c(fit$lambda, 0)[first]), 10) * (rowSums(is_active) > 0),
+    entry = signif(pmax.int(pull, c(fit$lambda, 0)[first]), 10) * (rowSums(is_active) > 0),
     beta = betas[[1]]
   )
 }

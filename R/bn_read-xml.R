@@ -1,7 +1,9 @@
 # XDSL and XMLBIF, each as the `nodes`, `parents`, `states` and `parameters` of a model.
 
 read_xml_network <- function(bytes) {
-  if (length(grepRaw("<!ENTITY", bytes[bytes != as.raw(0)], fixed = TRUE)) > 0) {
+  has <- function(bytes, pattern) length(grepRaw(pattern, bytes, fixed = TRUE)) > 0
+  # UTF-16 has zeros between the letters.
+  if (has(if (has(bytes, as.raw(0))) bytes[bytes != 0] else bytes, "<!ENTITY")) {
     abort("XML files that declare entities are not read.")
   }
   # Early JavaBayes wrote its declaration in capitals, which XML forbids.

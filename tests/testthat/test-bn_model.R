@@ -86,3 +86,22 @@ test_that("a model edited into nonsense gives an error", {
     expect_bn_error(simulate(edited), "edited")
   }
 })
+
+test_that("a table of terms may have its rows in any order", {
+  terms <- data.frame(
+    node = c("b", "a", "b", "c", "b", "a", "c", "b", "c"),
+    term = c("(sd)", "(sd)", "c", "(Intercept)", "(Intercept)", "(Intercept)", "(sd)", "a", "a"),
+    value = 1:9
+  )
+  expected <- bn_model(
+    cpd_gaussian("b", 5, c(c = 3, a = 8), 1),
+    cpd_gaussian("a", 6, sd = 2),
+    cpd_gaussian("c", 4, c(a = 9), 7)
+  )
+  expect_identical(bn_as_model(terms), expected)
+  expect_bn_error(bn_as_model(terms[-7, ]), "\"c\" needs the terms")
+  expect_bn_error(bn_as_model(terms[c(1:9, 3), ]), "twice")
+  expect_bn_error(bn_as_model(terms[0, ]), "no nodes")
+  terms$node[3] <- NA
+  expect_bn_error(bn_as_model(terms), "no name")
+})

@@ -97,6 +97,10 @@ cpp_column_kinds <- function(columns, samples) {
     .Call(`_bnmod_cpp_column_kinds`, columns, samples)
 }
 
+cpp_bind_numbers <- function(columns, samples) {
+    .Call(`_bnmod_cpp_bind_numbers`, columns, samples)
+}
+
 cpp_summarize_factors <- function(columns) {
     .Call(`_bnmod_cpp_summarize_factors`, columns)
 }
@@ -199,6 +203,10 @@ cpp_parameter_counts <- function(model) {
 
 cpp_simulate <- function(model, rows, seed, runtime) {
     .Call(`_bnmod_cpp_simulate`, model, rows, seed, runtime)
+}
+
+cpp_best_columns <- function(best, states) {
+    .Call(`_bnmod_cpp_best_columns`, best, states)
 }
 
 cpp_normalize_tables <- function(tables, states, tolerance) {

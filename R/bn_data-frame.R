@@ -38,8 +38,7 @@ read_columns <- function(columns, samples, sample_names) {
 }
 
 bind_numbers <- function(columns, samples, sample_names) {
-  numbers <- as.double(unlist(columns, use.names = FALSE))
-  dim(numbers) <- c(samples, length(columns))
+  numbers <- cpp_bind_numbers(columns, samples)
   dimnames(numbers) <- list(sample_names, names(columns))
   numbers
 }
@@ -160,7 +159,8 @@ check_no_annotation <- function(columns) {
 
 # Only the first columns are looked at, so that wide tables pay nothing.
 check_saved_numbers <- function(columns) {
-  first <- Filter(is.numeric, columns[seq_len(min(length(columns), 20))])
+  first <- columns[seq_len(min(length(columns), 20))]
+  first <- first[vapply(first, is.numeric, NA)]
   if (length(first) > 0 && length(first[[1]]) > 5) {
     check_no_total(first)
     report_lost_row(first)

@@ -215,7 +215,7 @@ refuse_ids <- function(name, labels) {
 # Row numbers that were saved with a table, and numeric sample ids, give themselves away by name.
 check_numeric_ids <- function(numbers, trusted) {
   names <- colnames(numbers)
-  is_row_number <- grepl("^(X|V1|\\.\\.\\.1|Unnamed.*)$", names)
+  is_row_number <- grepl("^(X|V1|\\.\\.\\.1|Unnamed.*)$", names, perl = TRUE, useBytes = TRUE)
   is_id <- is_id_name(names)
   # Those of a table that was filtered or sorted are not serial.
   is_id[1] <- is_id[1] || (is_index_name(names) && !"...2" %in% names)
@@ -231,7 +231,8 @@ check_numeric_ids <- function(numbers, trusted) {
 }
 
 is_id_name <- function(names) {
-  grepl("^(.*[._ ])?(id|Id|ID)$|[a-z]I[dD]$|^([Ii]ndex|[Ss]ample|[Pp]atient)$", names)
+  pattern <- "(^|[._ ])(id|Id|ID)$|[a-z]I[dD]$|^([Ii]ndex|[Ss]ample|[Pp]atient)$"
+  grepl(pattern, names, perl = TRUE, useBytes = TRUE)
 }
 
 parse_numbers <- function(x, name) {

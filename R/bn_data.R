@@ -212,7 +212,9 @@ drop_empty_samples <- function(table) {
   if (ncol(table$numbers) > 0) {
     table$summary <- summarize_columns(table$numbers)
   }
-  if (all(table$summary$missing > 0) && (length(table$factors) == 0 || anyNA(table$factors[[1]]))) {
+  # With a class, anyNA() would make a vector of flags.
+  first_has_gaps <- length(table$factors) == 0 || anyNA(unclass(table$factors[[1]]))
+  if (all(table$summary$missing > 0) && first_has_gaps) {
     observed <- rowSums(!is.na(as.matrix(table$numbers))) > 0
     observed <- Reduce(function(seen, x) seen | !is.na(x), table$factors, observed)
     if (!all(observed)) {

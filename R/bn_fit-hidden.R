@@ -32,7 +32,7 @@ as_hidden <- function(hidden, edges, data) {
 }
 
 check_children <- function(hidden, parents) {
-  childless <- setdiff(hidden, parents)
+  childless <- hidden[!hidden %in% parents]
   if (length(childless) > 0) {
     abort(
       "A hidden node is known only through its children, and the model gives none to

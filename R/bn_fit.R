@@ -144,7 +144,7 @@ fit_parameters <- function(edges, data, variables, settings, seeds, threads) {
   fit <- with_runtime("Fitting", threads, function(runtime) {
     cpp_fit(model, columns, prior, em, seeds, runtime)
   })
-  if (prior$weight == 0) {
+  if (prior$weight == 0 && !is_discrete(model)) {
     check_determined(model, fit$samples)
   }
   model$parameters <- list()

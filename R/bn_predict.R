@@ -59,24 +59,15 @@ predict.bn_model <- function(
 prediction_frame <- function(answers, uncertainty) {
   model <- answers$model
   targets <- answers$targets
-  impossible <- which(answers$log_probability == -Inf)
-  if (length(impossible) > 0 && !is_gaussian(model)) {
+  if (!is_gaussian(model) && min(answers$log_probability, 0, na.rm = TRUE) == -Inf) {
     abort(
       "These rows are impossible, since the model gives them a probability of 0:
-       {few(impossible, quote = '')}."
+       {few(which(answers$log_probability == -Inf), quote = '')}."
     )
   }
   if (!uncertainty) {
-    columns <- lapply(seq_along(targets), function(j) {
-      states <- model$states[[targets[j]]]
-      best <- answers$best[, j]
-      if (length(states) == 0) {
-        best
-      } else {
-        structure(as.integer(best), levels = states, class = "factor")
-      }
-    })
-    return(sample_frame(stats::setNames(columns, model$nodes[targets]), answers$data))
+    columns <- cpp_best_columns(answers$best, model$states[targets])
+    return(sample_frame(`names<-`(columns, model$nodes[targets]), answers$data))
   }
   rows <- nrow(answers$data)
   is_state <- state_cells(model, targets)
@@ -113,7 +104,7 @@ answer_rows <- function(model, newdata, nodes, uncertainty, threads) {
 
 # `given` is as model_columns() makes it.
 answer_prepared <- function(model, order, given, targets, uncertainty, threads) {
-  if (given$samples * sum(pmax(lengths(model$states[targets]) * uncertainty, 1)) > 5e8) {
+  if (given$samples * sum(pmax.int(lengths(model$states[targets]) * uncertainty, 1)) > 5e8) {
     abort(
       "The answer would have more than 500 million numbers. Name fewer {.arg nodes}, or
        give fewer rows."
@@ -167,7 +158,7 @@ prepared_columns <- function(model, newdata, ignored) {
 }
 
 # The same without a copy, for a data frame that is in the model's terms and has no gaps; NULL for
-# anything else.
+# anything else. `is_ready` spares the core a second search for gaps.
 ready_columns <- function(model, newdata) {
   if (
     !is.data.frame(newdata) || length(model$data$preprocessing) > 0 || anyDuplicated(names(newdata))
@@ -177,18 +168,20 @@ ready_columns <- function(model, newdata) {
   values <- unclass(newdata)
   columns <- match(model$nodes, respelled(names(values), model$nodes))
   present <- which(!is.na(columns))
+  samples <- .row_names_info(newdata, 2L)
   is_ready <- length(present) > 0 &&
-    nrow(newdata) > 0 &&
-    cpp_are_complete(values[columns[present]], model$states[present], nrow(newdata))
+    samples > 0 &&
+    cpp_are_complete(values[columns[present]], model$states[present], samples)
   if (is_ready) {
     list(
       values = values,
       factors = values,
       columns = columns,
       states = lengths(model$states),
-      samples = nrow(newdata),
+      samples = samples,
       data = newdata,
-      complete = model$nodes[present]
+      complete = model$nodes[present],
+      is_ready = TRUE
     )
   }
 }

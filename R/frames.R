@@ -12,10 +12,10 @@ new_frame <- function(columns, rows = length(columns[[1]])) {
 
 # A data frame with the data's sample names.
 sample_frame <- function(columns, data) {
-  frame <- new_frame(columns, nrow(data))
   if (is.data.frame(data)) {
-    return(`attr<-`(frame, "row.names", .row_names_info(data, 0L)))
+    return(`attr<-`(new_frame(columns, 0L), "row.names", .row_names_info(data, 0L)))
   }
+  frame <- new_frame(columns, nrow(data))
   samples <- rownames(data)
   if (!is.null(samples) && !anyNA(samples)) {
     rownames(frame) <- make.unique(samples)

@@ -318,6 +318,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_bind_numbers
+Rcpp::NumericMatrix cpp_bind_numbers(const Rcpp::List& columns, int samples);
+RcppExport SEXP _bnmod_cpp_bind_numbers(SEXP columnsSEXP, SEXP samplesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< int >::type samples(samplesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_bind_numbers(columns, samples));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_summarize_factors
 Rcpp::List cpp_summarize_factors(const Rcpp::List& columns);
 RcppExport SEXP _bnmod_cpp_summarize_factors(SEXP columnsSEXP) {
@@ -632,6 +643,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_best_columns
+Rcpp::List cpp_best_columns(SEXP best, const Rcpp::List& states);
+RcppExport SEXP _bnmod_cpp_best_columns(SEXP bestSEXP, SEXP statesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type best(bestSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type states(statesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_best_columns(best, states));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_normalize_tables
 Rcpp::List cpp_normalize_tables(const Rcpp::List& tables, const Rcpp::IntegerVector& states, double tolerance);
 RcppExport SEXP _bnmod_cpp_normalize_tables(SEXP tablesSEXP, SEXP statesSEXP, SEXP toleranceSEXP) {
@@ -844,6 +866,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnmod_cpp_best_set", (DL_FUNC) &_bnmod_cpp_best_set, 7},
     {"_bnmod_cpp_summarize_columns", (DL_FUNC) &_bnmod_cpp_summarize_columns, 3},
     {"_bnmod_cpp_column_kinds", (DL_FUNC) &_bnmod_cpp_column_kinds, 2},
+    {"_bnmod_cpp_bind_numbers", (DL_FUNC) &_bnmod_cpp_bind_numbers, 2},
     {"_bnmod_cpp_summarize_factors", (DL_FUNC) &_bnmod_cpp_summarize_factors, 1},
     {"_bnmod_cpp_are_complete", (DL_FUNC) &_bnmod_cpp_are_complete, 3},
     {"_bnmod_cpp_read_network", (DL_FUNC) &_bnmod_cpp_read_network, 2},
@@ -870,6 +893,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnmod_cpp_check_model", (DL_FUNC) &_bnmod_cpp_check_model, 1},
     {"_bnmod_cpp_parameter_counts", (DL_FUNC) &_bnmod_cpp_parameter_counts, 1},
     {"_bnmod_cpp_simulate", (DL_FUNC) &_bnmod_cpp_simulate, 4},
+    {"_bnmod_cpp_best_columns", (DL_FUNC) &_bnmod_cpp_best_columns, 2},
     {"_bnmod_cpp_normalize_tables", (DL_FUNC) &_bnmod_cpp_normalize_tables, 3},
     {"_bnmod_cpp_permute_tables", (DL_FUNC) &_bnmod_cpp_permute_tables, 3},
     {"_bnmod_cpp_state_grids", (DL_FUNC) &_bnmod_cpp_state_grids, 2},

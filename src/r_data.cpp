@@ -4,6 +4,7 @@
 
 #include "core/kernels.h"
 #include "data/column_summary.h"
+#include "r_convert.h"
 
 // Column j of a matrix with `samples` rows stores values[starts[j]] to values[starts[j + 1] - 1],
 // and its other values are zero. That covers dense and sparse matrices alike.
@@ -63,6 +64,18 @@ Rcpp::List cpp_column_kinds(const Rcpp::List& columns, int samples) {
   }
   return Rcpp::List::create(Rcpp::Named("is_number") = is_number,
                             Rcpp::Named("is_factor") = is_factor);
+}
+
+// Numeric columns of so many rows, side by side.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_bind_numbers(const Rcpp::List& columns, int samples) {
+  Rcpp::NumericMatrix matrix = Rcpp::no_init(samples, bnmod::length(columns));
+  for (int j = 0; j < matrix.ncol(); ++j) {
+    const Rcpp::NumericVector column = columns[j];
+    if (column.size() != samples) bnmod::refuse_data();
+    std::copy(column.begin(), column.end(), matrix.begin() + bnmod::area(j, samples));
+  }
+  return matrix;
 }
 
 // A tidy column is a factor with a few levels, all of them used and none blank or padded. It needs

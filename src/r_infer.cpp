@@ -123,13 +123,15 @@ Rcpp::List cpp_answer_rows(const Rcpp::List& model, const Rcpp::IntegerVector& o
   const Dataset samples = as_dataset(data);
   Runtime core_runtime = as_runtime(runtime);
   const std::vector<int> nodes = zero_based(targets, network.size());
+  const bool are_complete = data.containsElementNamed("is_ready");
   if (network.is_gaussian()) {
     RowResults<Rcpp::NumericMatrix> results(network, nodes, samples.samples(), uncertainty);
-    answer_rows(network, samples.values, results.answers(), core_runtime);
+    answer_rows(network, samples.values, are_complete, results.answers(), core_runtime);
     return results.as_list();
   }
   RowResults<Rcpp::IntegerMatrix> results(network, nodes, samples.samples(), uncertainty);
-  answer_rows(network, samples.codes, as_hint(order, network), results.answers(), core_runtime);
+  answer_rows(network, samples.codes, are_complete, as_hint(order, network), results.answers(),
+              core_runtime);
   return results.as_list();
 }
 

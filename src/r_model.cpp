@@ -110,6 +110,28 @@ Rcpp::List cpp_simulate(const Rcpp::List& model, int rows, int seed, const Rcpp:
   return columns;
 }
 
+// The columns of a matrix of each row's best values, as factors where there are `states`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_best_columns(SEXP best, const Rcpp::List& states) {
+  using namespace bnmod;
+  const int rows = Rf_nrows(best);
+  if (Rf_ncols(best) != length(states)) refuse_data();
+  Samples samples{};
+  Rcpp::List columns = new_columns(Rcpp::List::create(Rcpp::Named("states") = states),
+                                   sequence(length(states)), rows, samples);
+  const auto copy = [&](const auto* matrix) {
+    for (int j = 0; j < length(states); ++j) {
+      if (Rf_length(states[j]) > 0) {
+        std::copy_n(matrix + area(j, rows), rows, samples.codes.of_node[j]);
+      } else {
+        std::copy_n(matrix + area(j, rows), rows, samples.values.of_node[j]);
+      }
+    }
+  };
+  TYPEOF(best) == INTSXP ? copy(INTEGER_RO(best)) : copy(REAL_RO(best));
+  return columns;
+}
+
 // The tables with their rows normalised; or, if a row is too far off, its node and number. Gaussian
 // nodes have no states, and are left alone.
 // [[Rcpp::export(rng = false)]]

@@ -1,5 +1,6 @@
 #include "infer/rows.h"
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 #include <memory>
@@ -22,13 +23,17 @@ bool are_known(const int* states, int count) {
 bool are_known(const double* values, int count) { return kernels().are_finite(values, count); }
 
 template <typename T>
-std::vector<std::vector<int>> rows_by_pattern(const Columns<const T>& data) {
+std::vector<std::vector<int>> rows_by_pattern(const Columns<const T>& data, bool are_complete) {
   std::vector<const T*> patchy;
   for (const T* column : data.of_node) {
-    if (column != nullptr && !are_known(column, data.rows)) patchy.push_back(column);
+    if (!are_complete && column != nullptr && !are_known(column, data.rows))
+      patchy.push_back(column);
   }
-  if (patchy.empty()) return {sequence(data.rows)};
   std::vector<std::vector<int>> groups;
+  if (patchy.empty()) {
+    groups.push_back(sequence(data.rows));
+    return groups;
+  }
   std::unordered_map<std::string, int> group_of;
   std::string pattern(patchy.size(), 0);
   for (int row = 0; row < data.rows; ++row) {
@@ -44,9 +49,9 @@ std::vector<std::vector<int>> rows_by_pattern(const Columns<const T>& data) {
 // `compile(is_observed, rows, runtime)` makes something with a cost(); `answer(compiled, first,
 // last)` then takes a stretch of its rows. A few dozen patterns are compiled at a time.
 template <typename T, typename Compile, typename Answer>
-void for_each_pattern(const Columns<const T>& data, Runtime& runtime, const Compile& compile,
-                      const Answer& answer) {
-  const std::vector<std::vector<int>> groups = rows_by_pattern(data);
+void for_each_pattern(const Columns<const T>& data, bool are_complete, Runtime& runtime,
+                      const Compile& compile, const Answer& answer) {
+  const std::vector<std::vector<int>> groups = rows_by_pattern(data, are_complete);
   constexpr int kWave = 64;
   constexpr double kStepsPerTask = 2e5;
   runtime.head_for(1);
@@ -127,11 +132,17 @@ struct CompiledGaussian {
 
   void apply_weights(int target, const Columns<const double>& data, const int* first,
                      const int* last, double* means) const {
+    const auto count = last - first;
     for (const int* row = first; row != last; ++row) means[*row] = weights[0][target];
     for (int j = 0; j < length(inputs); ++j) {
       const double weight = weights[j + 1][target];
       const double* input = data.of_node[inputs[j]];
-      for (const int* row = first; row != last; ++row) means[*row] += weight * input[*row];
+      if (last[-1] - *first == count - 1) {
+        Eigen::ArrayXd::Map(means + *first, count) +=
+            weight * Eigen::ArrayXd::Map(input + *first, count);
+      } else {
+        for (const int* row = first; row != last; ++row) means[*row] += weight * input[*row];
+      }
     }
   }
 
@@ -143,33 +154,45 @@ struct CompiledGaussian {
   std::vector<double> variances;
 };
 
+// A row of each matrix of RowAnswers.
 struct SolvedCase {
   double log_probability = NAN;
-  std::vector<double> distributions;
+  std::vector<int> best;
+  std::vector<double> uncertainty;
 };
 
-struct RowOf {
-  int row;
-  int rows;
-};
-
-void write_row(const CompiledTree& compiled, const std::vector<int>& states,
-               const SolvedCase& answer, RowOf place, const RowAnswers<int>& answers) {
-  answers.log_probability[place.row] = answer.log_probability;
+// `next` has the distributions of the targets that are not observed.
+void read_targets(const CompiledTree& compiled, const std::vector<int>& states, const double* next,
+                  const RowAnswers<int>& answers, SolvedCase& answer) {
+  answer.best.clear();
+  answer.uncertainty.clear();
   if (std::isinf(answer.log_probability)) return;
-  const double* next = answer.distributions.data();
-  for (int t = 0, column = 0; t < length(answers.targets); ++t) {
-    const int node = answers.targets[t];
+  for (const int node : answers.targets) {
     const int count = compiled.tree.model.states[node];
     const bool is_observed = compiled.question.is_observed[node] != 0;
     const int best = is_observed ? states[node] : most_probable(next, count);
-    answers.best[area(t, place.rows) + place.row] = best + 1;
-    for (int s = 0; answers.uncertainty != nullptr && s < count; ++s) {
-      answers.uncertainty[area(column++, place.rows) + place.row] =
-          is_observed ? static_cast<double>(s == best) : next[s];
-    }
+    answer.best.push_back(best + 1);
+    for (int s = 0; answers.uncertainty != nullptr && s < count; ++s)
+      answer.uncertainty.push_back(is_observed ? static_cast<double>(s == best) : next[s]);
     if (!is_observed) next += count;
   }
+}
+
+template <typename T>
+void write_row(const std::vector<T>& values, T* matrix, int row, int rows) {
+  for (int j = 0; j < length(values); ++j) matrix[area(j, rows) + row] = values[j];
+}
+
+// Numbers each of these rows by its observed states.
+std::vector<int> number_cases(const CompiledTree& compiled, const Columns<const int>& data,
+                              const int* rows, int count) {
+  std::vector<int> numbers(count);
+  for (const int node : compiled.observed) {
+    const int states = compiled.tree.model.states[node];
+    const int* codes = data.of_node[node];
+    for (int i = 0; i < count; ++i) numbers[i] = numbers[i] * states + codes[rows[i]] - 1;
+  }
+  return numbers;
 }
 
 }  // namespace
@@ -181,8 +204,8 @@ int most_probable(const double* probabilities, int states) {
                           probabilities);
 }
 
-void answer_rows(const Model& model, const Columns<const int>& data, const std::vector<int>& hint,
-                 const RowAnswers<int>& answers, Runtime& runtime) {
+void answer_rows(const Model& model, const Columns<const int>& data, bool are_complete,
+                 const std::vector<int>& hint, const RowAnswers<int>& answers, Runtime& runtime) {
   const auto compile = [&](std::vector<char> is_observed, int rows, Runtime* own_runtime) {
     Question question{std::move(is_observed),  {},   {},
                       answers.targets.empty(), hint, kQueryEffort * rows};
@@ -191,30 +214,35 @@ void answer_rows(const Model& model, const Columns<const int>& data, const std::
     }
     return std::make_unique<CompiledTree>(model, std::move(question), own_runtime);
   };
-  const auto solve_rows = [&](const CompiledTree& compiled, const int* row, const int* last) {
+  const auto solve_rows = [&](const CompiledTree& compiled, const int* rows, const int* last) {
     DiscreteSolver solver(compiled.tree, nullptr);
     std::vector<int> states(model.size());
+    std::vector<double> distributions;
+    const auto count = static_cast<int>(last - rows);
     // With few possible cases, rows repeat, and each case is solved once.
     double cases = 1;
     for (const int node : compiled.observed) cases *= model.states[node];
-    const bool repeats = cases <= static_cast<double>(last - row);
+    const bool repeats = cases <= count;
     std::vector<SolvedCase> solved(repeats ? static_cast<int>(cases) : 1);
-    for (; row != last; ++row) {
-      int index = 0;
-      for (const int node : compiled.observed) {
-        states[node] = data.of_node[node][*row] - 1;
-        if (repeats) index = index * model.states[node] + states[node];
+    const std::vector<int> numbers =
+        repeats ? number_cases(compiled, data, rows, count) : std::vector<int>(count);
+    for (int i = 0; i < count; ++i) {
+      const int row = rows[i];
+      SolvedCase& answer = solved[numbers[i]];
+      if (!repeats || std::isnan(answer.log_probability)) {
+        for (const int node : compiled.observed) states[node] = data.of_node[node][row] - 1;
+        answer.log_probability = solver.solve(states.data(), distributions);
+        read_targets(compiled, states, distributions.data(), answers, answer);
       }
-      SolvedCase& answer = solved[index];
-      if (!repeats || std::isnan(answer.log_probability))
-        answer.log_probability = solver.solve(states.data(), answer.distributions);
-      write_row(compiled, states, answer, {*row, data.rows}, answers);
+      answers.log_probability[row] = answer.log_probability;
+      write_row(answer.best, answers.best, row, data.rows);
+      write_row(answer.uncertainty, answers.uncertainty, row, data.rows);
     }
   };
-  for_each_pattern(data, runtime, compile, solve_rows);
+  for_each_pattern(data, are_complete, runtime, compile, solve_rows);
 }
 
-void answer_rows(const Model& model, const Columns<const double>& data,
+void answer_rows(const Model& model, const Columns<const double>& data, bool are_complete,
                  const RowAnswers<double>& answers, Runtime& runtime) {
   const auto compile = [&](const std::vector<char>& is_observed, int rows, Runtime* own_runtime) {
     auto compiled = std::make_unique<CompiledGaussian>(model, is_observed, answers.targets, rows);
@@ -240,7 +268,7 @@ void answer_rows(const Model& model, const Columns<const double>& data,
         answers.uncertainty[area(t, data.rows) + *row] = sd;
     }
   };
-  for_each_pattern(data, runtime, compile, solve_rows);
+  for_each_pattern(data, are_complete, runtime, compile, solve_rows);
 }
 
 }  // namespace bnmod

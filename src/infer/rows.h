@@ -21,10 +21,11 @@ struct RowAnswers {
 // States that differ only by rounding tie, and the first wins.
 int most_probable(const double* probabilities, int states);
 
-// `hint` is an elimination order, or empty.
-void answer_rows(const Model& model, const Columns<const int>& data, const std::vector<int>& hint,
-                 const RowAnswers<int>& answers, Runtime& runtime);
-void answer_rows(const Model& model, const Columns<const double>& data,
+// `hint` is an elimination order, or empty. Columns that are known to be complete need no search
+// for gaps, which can take longer than the answers.
+void answer_rows(const Model& model, const Columns<const int>& data, bool are_complete,
+                 const std::vector<int>& hint, const RowAnswers<int>& answers, Runtime& runtime);
+void answer_rows(const Model& model, const Columns<const double>& data, bool are_complete,
                  const RowAnswers<double>& answers, Runtime& runtime);
 
 }  // namespace bnmod

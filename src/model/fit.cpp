@@ -62,35 +62,60 @@ void count_states(const Model& model, int node, const Dataset& data, std::vector
   }
 }
 
+// Eigen's own has too few running sums to keep the processor busy.
+double inner_product(const double* x, const double* y, int count) {
+  using Lanes = Eigen::Array<double, kRowMultiple, 1>;
+  Lanes sums = Lanes::Zero();
+  int i = 0;
+  for (; i + kRowMultiple <= count; i += kRowMultiple)
+    sums += Lanes::Map(x + i) * Lanes::Map(y + i);
+  return std::inner_product(x + i, x + count, y + i, sums.sum());
+}
+
+// Adds the lower triangle of the columns' inner products, unless a term is NaN.
+bool add_if_complete(const Eigen::MatrixXd& terms, int count, double* block) {
+  const auto size = static_cast<int>(terms.cols());
+  const auto product = [&](int a, int b) {
+    return inner_product(&terms(0, a), &terms(0, b), count);
+  };
+  Eigen::VectorXd squares(size);
+  for (int a = 0; a < size; ++a) squares(a) = product(a, a);
+  if (squares.hasNaN()) return false;
+  for (int a = 0; a < size; ++a) {
+    for (int b = 0; b < a; ++b) block[area(a, size) + b] += product(a, b);
+    block[area(a, size) + a] += squares(a);
+  }
+  return true;
+}
+
 void sum_products(const Model& model, int node, const Dataset& data,
                   const std::vector<Moments>& moments, std::vector<double>& blocks) {
   const std::vector<int>& parents = model.parents[node];
   const int size = model.row_size(node);
   const auto rows = static_cast<int>(model.rows(node));
   const std::vector<int> factors(parents.begin() + (size - 2), parents.end());
-  Eigen::MatrixXd terms;
+  const bool is_plain = factors.empty() && data.forced[node].empty();
+  Eigen::MatrixXd terms(std::min(kAtOnce, data.samples()), size);
+  terms.col(0).setOnes();
   Eigen::VectorXd own(size);
   for_each_cell(data, node, factors, rows, [&](int first, int count, const int* row) {
-    terms.resize(count, size);
-    terms.col(0).setOnes();
     for (int j = 1; j < size; ++j) {
       const int member = j < size - 1 ? parents[j - 1] : node;
       const Eigen::Map<const Eigen::ArrayXd> column(data.values.of_node[member] + first, count);
-      terms.col(j) = (column - moments[member].mean) * moments[member].unit();
+      terms.col(j).head(count) = (column - moments[member].mean) * moments[member].unit();
     }
-    if (!data.forced[node].empty() || !factors.empty() || std::isnan(terms.sum())) {
-      const Eigen::VectorXd sums = terms.rowwise().sum();
-      for (int i = 0; i < count; ++i) {
-        if (row[i] == rows || std::isnan(sums(i))) terms.row(i).setZero();
+    if (is_plain && add_if_complete(terms, count, blocks.data())) return;
+    const Eigen::VectorXd sums = terms.topRows(count).rowwise().sum();
+    for (int i = 0; i < count; ++i) {
+      if (row[i] == rows || std::isnan(sums(i))) {
+        terms.row(i).setZero();
+      } else if (!factors.empty()) {
+        own = terms.row(i);
+        add_products(own.data(), size, 1, &blocks[area(row[i], size * size)]);
       }
     }
-    for (int a = 0; factors.empty() && a < size; ++a) {
-      for (int b = 0; b <= a; ++b) blocks[area(a, size) + b] += terms.col(a).dot(terms.col(b));
-    }
-    for (int i = 0; !factors.empty() && i < count; ++i) {
-      own = terms.row(i);
-      if (row[i] < rows) add_products(own.data(), size, 1, &blocks[area(row[i], size * size)]);
-    }
+    if (factors.empty()) add_if_complete(terms, count, blocks.data());
+    terms.col(0).setOnes();
   });
 }
 

@@ -1,5 +1,6 @@
 #include "model/simulate.h"
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <array>
 #include <climits>
@@ -10,19 +11,18 @@
 namespace bnmod {
 namespace {
 
-// `row_of(i)` gives a sample's parameters.
-template <typename RowOf>
+// `parameter(j)` gives each sample's parameter j, or the one that they share.
+template <typename Parameter>
 void draw_values(const Model& model, int node, const Samples& samples, int first, int count,
-                 Random& random, const RowOf& row_of) {
+                 Random& random, const Parameter& parameter) {
+  const auto stretch = [&](int member) {
+    return Eigen::ArrayXd::Map(samples.values.of_node[member] + first, count);
+  };
   std::array<double, kDrawsAtOnce> noise;
   random.fill_normal(noise.data(), count + count % 2);
   const int k = model.regressors[node];
-  double* drawn = samples.values.of_node[node] + first;
-  for (int i = 0; i < count; ++i) drawn[i] = row_of(i)[0] + row_of(i)[k + 1] * noise[i];
-  for (int j = 0; j < k; ++j) {
-    const double* parent = samples.values.of_node[model.parents[node][j]] + first;
-    for (int i = 0; i < count; ++i) drawn[i] += row_of(i)[j + 1] * parent[i];
-  }
+  stretch(node) = parameter(0) + parameter(k + 1) * Eigen::ArrayXd::Map(noise.data(), count);
+  for (int j = 0; j < k; ++j) stretch(node) += parameter(j + 1) * stretch(model.parents[node][j]);
 }
 
 }  // namespace
@@ -86,12 +86,13 @@ void Simulator::draw(const Samples& samples, int first, int count, Random& rando
       drawers_[i].draw(random, count, rows.data(), nullptr);
       std::copy_n(rows.data(), count, samples.codes.of_node[node] + first);
     } else if (factors == 0) {
-      draw_values(model_, node, samples, first, count, random,
-                  [table](int /*sample*/) { return table; });
+      draw_values(model_, node, samples, first, count, random, [table](int j) { return table[j]; });
     } else {
       const int size = model_.row_size(node);
-      draw_values(model_, node, samples, first, count, random,
-                  [&](int sample) { return table + area(rows[sample], size); });
+      draw_values(model_, node, samples, first, count, random, [&](int j) {
+        return Eigen::ArrayXd::NullaryExpr(
+            count, [&, j](Eigen::Index sample) { return table[area(rows[sample], size) + j]; });
+      });
     }
   }
 }

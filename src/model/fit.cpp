@@ -105,7 +105,7 @@ void sum_products(const Model& model, int node, const Dataset& data,
       terms.col(j).head(count) = (column - moments[member].mean) * moments[member].unit();
     }
     if (is_plain && add_if_complete(terms, count, blocks.data())) return;
-    const Eigen::VectorXd sums = terms.topRows(count).rowwise().sum();
+    const Eigen::VectorXd sums = terms.topRows(count) * Eigen::VectorXd::Ones(size);
     for (int i = 0; i < count; ++i) {
       if (row[i] == rows || std::isnan(sums(i))) {
         terms.row(i).setZero();

@@ -81,12 +81,24 @@ cpp_apply_cuts <- function(values, points, labels) {
     .Call(`_bnmod_cpp_apply_cuts`, values, points, labels)
 }
 
+cpp_refit_scores <- function(x, owners, y, is_in) {
+    .Call(`_bnmod_cpp_refit_scores`, x, owners, y, is_in)
+}
+
+cpp_best_set <- function(x, owners, y, is_in, samples, most, cost) {
+    .Call(`_bnmod_cpp_best_set`, x, owners, y, is_in, samples, most, cost)
+}
+
 cpp_summarize_columns <- function(values, starts, samples) {
     .Call(`_bnmod_cpp_summarize_columns`, values, starts, samples)
 }
 
 cpp_column_kinds <- function(columns, samples) {
     .Call(`_bnmod_cpp_column_kinds`, columns, samples)
+}
+
+cpp_bind_numbers <- function(columns, samples) {
+    .Call(`_bnmod_cpp_bind_numbers`, columns, samples)
 }
 
 cpp_summarize_factors <- function(columns) {
@@ -193,12 +205,20 @@ cpp_simulate <- function(model, rows, seed, runtime) {
     .Call(`_bnmod_cpp_simulate`, model, rows, seed, runtime)
 }
 
+cpp_best_columns <- function(best, states) {
+    .Call(`_bnmod_cpp_best_columns`, best, states)
+}
+
 cpp_normalize_tables <- function(tables, states, tolerance) {
     .Call(`_bnmod_cpp_normalize_tables`, tables, states, tolerance)
 }
 
 cpp_permute_tables <- function(tables, sizes, axes) {
     .Call(`_bnmod_cpp_permute_tables`, tables, sizes, axes)
+}
+
+cpp_state_grids <- function(states, sets) {
+    .Call(`_bnmod_cpp_state_grids`, states, sets)
 }
 
 cpp_linear_effects <- function(model, cause) {

@@ -266,6 +266,35 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_refit_scores
+std::vector<double> cpp_refit_scores(const Rcpp::NumericMatrix& x, const Rcpp::IntegerVector& owners, const Rcpp::NumericMatrix& y, const Rcpp::LogicalMatrix& is_in);
+RcppExport SEXP _bnmod_cpp_refit_scores(SEXP xSEXP, SEXP ownersSEXP, SEXP ySEXP, SEXP is_inSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type owners(ownersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::LogicalMatrix& >::type is_in(is_inSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_refit_scores(x, owners, y, is_in));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_best_set
+Rcpp::IntegerVector cpp_best_set(const Rcpp::NumericMatrix& x, const Rcpp::IntegerVector& owners, const Rcpp::NumericMatrix& y, const Rcpp::LogicalMatrix& is_in, double samples, int most, double cost);
+RcppExport SEXP _bnmod_cpp_best_set(SEXP xSEXP, SEXP ownersSEXP, SEXP ySEXP, SEXP is_inSEXP, SEXP samplesSEXP, SEXP mostSEXP, SEXP costSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type owners(ownersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::LogicalMatrix& >::type is_in(is_inSEXP);
+    Rcpp::traits::input_parameter< double >::type samples(samplesSEXP);
+    Rcpp::traits::input_parameter< int >::type most(mostSEXP);
+    Rcpp::traits::input_parameter< double >::type cost(costSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_best_set(x, owners, y, is_in, samples, most, cost));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_summarize_columns
 Rcpp::List cpp_summarize_columns(const Rcpp::NumericVector& values, const Rcpp::NumericVector& starts, int samples);
 RcppExport SEXP _bnmod_cpp_summarize_columns(SEXP valuesSEXP, SEXP startsSEXP, SEXP samplesSEXP) {
@@ -286,6 +315,17 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
     Rcpp::traits::input_parameter< int >::type samples(samplesSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_column_kinds(columns, samples));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_bind_numbers
+Rcpp::NumericMatrix cpp_bind_numbers(const Rcpp::List& columns, int samples);
+RcppExport SEXP _bnmod_cpp_bind_numbers(SEXP columnsSEXP, SEXP samplesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< int >::type samples(samplesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_bind_numbers(columns, samples));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -603,6 +643,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_best_columns
+Rcpp::List cpp_best_columns(SEXP best, const Rcpp::List& states);
+RcppExport SEXP _bnmod_cpp_best_columns(SEXP bestSEXP, SEXP statesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type best(bestSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type states(statesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_best_columns(best, states));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_normalize_tables
 Rcpp::List cpp_normalize_tables(const Rcpp::List& tables, const Rcpp::IntegerVector& states, double tolerance);
 RcppExport SEXP _bnmod_cpp_normalize_tables(SEXP tablesSEXP, SEXP statesSEXP, SEXP toleranceSEXP) {
@@ -624,6 +675,17 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const std::vector<std::vector<int>>& >::type sizes(sizesSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type axes(axesSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_permute_tables(tables, sizes, axes));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_state_grids
+Rcpp::List cpp_state_grids(const Rcpp::List& states, const Rcpp::List& sets);
+RcppExport SEXP _bnmod_cpp_state_grids(SEXP statesSEXP, SEXP setsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type states(statesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sets(setsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_state_grids(states, sets));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -800,8 +862,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnmod_cpp_paired_correlations", (DL_FUNC) &_bnmod_cpp_paired_correlations, 3},
     {"_bnmod_cpp_quantile_cuts", (DL_FUNC) &_bnmod_cpp_quantile_cuts, 2},
     {"_bnmod_cpp_apply_cuts", (DL_FUNC) &_bnmod_cpp_apply_cuts, 3},
+    {"_bnmod_cpp_refit_scores", (DL_FUNC) &_bnmod_cpp_refit_scores, 4},
+    {"_bnmod_cpp_best_set", (DL_FUNC) &_bnmod_cpp_best_set, 7},
     {"_bnmod_cpp_summarize_columns", (DL_FUNC) &_bnmod_cpp_summarize_columns, 3},
     {"_bnmod_cpp_column_kinds", (DL_FUNC) &_bnmod_cpp_column_kinds, 2},
+    {"_bnmod_cpp_bind_numbers", (DL_FUNC) &_bnmod_cpp_bind_numbers, 2},
     {"_bnmod_cpp_summarize_factors", (DL_FUNC) &_bnmod_cpp_summarize_factors, 1},
     {"_bnmod_cpp_are_complete", (DL_FUNC) &_bnmod_cpp_are_complete, 3},
     {"_bnmod_cpp_read_network", (DL_FUNC) &_bnmod_cpp_read_network, 2},
@@ -828,8 +893,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnmod_cpp_check_model", (DL_FUNC) &_bnmod_cpp_check_model, 1},
     {"_bnmod_cpp_parameter_counts", (DL_FUNC) &_bnmod_cpp_parameter_counts, 1},
     {"_bnmod_cpp_simulate", (DL_FUNC) &_bnmod_cpp_simulate, 4},
+    {"_bnmod_cpp_best_columns", (DL_FUNC) &_bnmod_cpp_best_columns, 2},
     {"_bnmod_cpp_normalize_tables", (DL_FUNC) &_bnmod_cpp_normalize_tables, 3},
     {"_bnmod_cpp_permute_tables", (DL_FUNC) &_bnmod_cpp_permute_tables, 3},
+    {"_bnmod_cpp_state_grids", (DL_FUNC) &_bnmod_cpp_state_grids, 2},
     {"_bnmod_cpp_linear_effects", (DL_FUNC) &_bnmod_cpp_linear_effects, 2},
     {"_bnmod_cpp_learn_modules", (DL_FUNC) &_bnmod_cpp_learn_modules, 3},
     {"_bnmod_cpp_rival_splits", (DL_FUNC) &_bnmod_cpp_rival_splits, 5},

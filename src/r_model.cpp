@@ -110,6 +110,28 @@ Rcpp::List cpp_simulate(const Rcpp::List& model, int rows, int seed, const Rcpp:
   return columns;
 }
 
+// The columns of a matrix of each row's best values, as factors where there are `states`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_best_columns(SEXP best, const Rcpp::List& states) {
+  using namespace bnmod;
+  const int rows = Rf_nrows(best);
+  if (Rf_ncols(best) != length(states)) refuse_data();
+  Samples samples{};
+  Rcpp::List columns = new_columns(Rcpp::List::create(Rcpp::Named("states") = states),
+                                   sequence(length(states)), rows, samples);
+  const auto copy = [&](const auto* matrix) {
+    for (int j = 0; j < length(states); ++j) {
+      if (Rf_length(states[j]) > 0) {
+        std::copy_n(matrix + area(j, rows), rows, samples.codes.of_node[j]);
+      } else {
+        std::copy_n(matrix + area(j, rows), rows, samples.values.of_node[j]);
+      }
+    }
+  };
+  TYPEOF(best) == INTSXP ? copy(INTEGER_RO(best)) : copy(REAL_RO(best));
+  return columns;
+}
+
 // The tables with their rows normalised; or, if a row is too far off, its node and number. Gaussian
 // nodes have no states, and are left alone.
 // [[Rcpp::export(rng = false)]]
@@ -136,6 +158,30 @@ Rcpp::List cpp_permute_tables(const Rcpp::List& tables, const std::vector<std::v
                                 bnmod::zero_based(axes[i], bnmod::length(sizes[i])));
   }
   return result;
+}
+
+// For each set of nodes, the columns that expand.grid() would make of their states.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_state_grids(const Rcpp::List& states, const Rcpp::List& sets) {
+  using namespace bnmod;
+  Rcpp::List grids(sets.size());
+  for (int i = 0; i < length(sets); ++i) {
+    const std::vector<int> nodes = zero_based(sets[i], length(states));
+    R_xlen_t cells = 1;
+    for (const int node : nodes) cells *= Rf_xlength(states[node]);
+    Rcpp::List grid(nodes.size());
+    R_xlen_t stride = 1;
+    for (int j = 0; j < length(nodes); ++j) {
+      const SEXP labels = states[nodes[j]];
+      const R_xlen_t count = Rf_xlength(labels);
+      const SEXP column = SET_VECTOR_ELT(grid, j, Rf_allocVector(STRSXP, cells));
+      for (R_xlen_t cell = 0; cell < cells; ++cell)
+        SET_STRING_ELT(column, cell, STRING_ELT(labels, cell / stride % count));
+      stride *= count;
+    }
+    grids[i] = grid;
+  }
+  return grids;
 }
 
 // The `mean` of each node of a Gaussian model, and the `effect` on it of forcing the cause one unit

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -46,25 +47,13 @@ class Random {
   // Sets aside this many steps for a kernel, and returns the first.
   std::uint64_t reserve(int steps) { return std::exchange(state_, state_ + steps); }
 
-  // An even number of standard normal values, by Marsaglia's polar method.
-  void fill_normal(double* out, int count) {
-    for (int filled = 0; filled < count;) {
-      const double x = out[filled] = 2 * uniform() - 1;
-      const double y = out[filled + 1] = 2 * uniform() - 1;
-      filled += x * x + y * y < 1 ? 2 : 0;
-    }
-    for (int i = 0; i < count; i += 2) {
-      const double square = out[i] * out[i] + out[i + 1] * out[i + 1];
-      const double scale = std::sqrt(-2 * std::log(square) / square);
-      out[i] *= scale;
-      out[i + 1] *= scale;
-    }
-  }
-
+  // Standard normal values, by Marsaglia's polar method. `count` must be even.
+  void fill_normal(double* out, int count);
   double normal() {
-    std::array<double, 2> pair{};
-    fill_normal(pair.data(), 2);
-    return pair[0];
+    std::array<double, 2> point{};
+    double square = 0;
+    fill_disc(point.data(), &square, 1);
+    return point[0] * std::sqrt(-2 * std::log(square) / square);
   }
 
   // With scale 1, by the method of Marsaglia and Tsang (2000).
@@ -87,6 +76,17 @@ class Random {
   }
 
  private:
+  // Uniform points of the unit disc, and their squared lengths.
+  void fill_disc(double* points, double* squares, int count) {
+    for (const double* end = squares + count; squares != end;) {
+      const double x = points[0] = 2 * uniform() - 1;
+      const double y = points[1] = 2 * uniform() - 1;
+      const std::ptrdiff_t is_inside = (*squares = x * x + y * y) < 1 ? 1 : 0;
+      squares += is_inside;
+      points += 2 * is_inside;
+    }
+  }
+
   std::uint64_t state_;
 };
 

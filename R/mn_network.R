@@ -99,8 +99,8 @@ regulator_matrix <- function(fit, data = fit$data) {
   with_medians(gene_matrix(data, used_regulators(fit), fit$design$states), fit$design)
 }
 
-standardized_genes <- function(fit, data = fit$data) {
-  standardized(gene_matrix(data, fit$design$genes, fit$design$states), fit$design)
+standardized_genes <- function(fit, data = fit$data, genes = TRUE) {
+  standardized(gene_matrix(data, fit$design$genes[genes], fit$design$states), fit$design, genes)
 }
 
 module_names <- function(modules) sprintf("M%d", modules)

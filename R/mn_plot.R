@@ -11,7 +11,8 @@
 #'   terms. A regulator that several modules share appears once.
 #'
 #' Heat maps show standardised values, and missing ones in grey. Where there are too many genes to
-#' name, the most typical come first and only some are labelled.
+#' name, the most typical come first and only some are labelled. Of more than 4,000 samples or
+#' genes, that many are drawn, evenly spaced.
 #'
 #' @param x A result of [mn_learn()], or of another of the [module_methods].
 #' @param module Module numbers, or names of genes whose modules are meant. One module gets its own
@@ -93,14 +94,14 @@ best_terms <- function(enrichment) {
 plot_module <- function(fit, module, traits, terms, main) {
   tree <- fit$trees[[module]]
   genes <- which(fit$module == module)
-  values <- standardized_genes(fit)
-  members <- values[, genes[order(-fit$correlation[genes])], drop = FALSE]
+  members <- standardized_genes(fit, genes = genes[order(-fit$correlation[genes])])
+  tested <- match(unique(tree$regulator[splits_of(tree)]), fit$design$genes)
   regulators <- regulator_matrix(fit)
   leaf <- match(leaf_of_samples(tree, regulators), leaves_of(tree))
   samples <- order(leaf, rowMeans(members, na.rm = TRUE))
   term <- terms[terms$module == module, ]
   blocks <- list(
-    values[samples, unique(tree$regulator[splits_of(tree)]), drop = FALSE],
+    standardized_genes(fit, genes = tested)[samples, , drop = FALSE],
     members[samples, , drop = FALSE]
   )
   draw_heat_map(

@@ -10,6 +10,11 @@ heat_colours <- grDevices::colorRampPalette(c(
 ))(101)
 missing_colour <- "#BBBBBB"
 
+# No device shows more, and cairo draws nothing at all once an image has 32,768 cells on a side.
+evenly_thinned <- function(items, most = 4000) {
+  items[unique(round(seq(1, length(items), length.out = min(length(items), most))))]
+}
+
 # `blocks` are matrices of samples by rows, of which the last takes the space that is left. `groups`
 # numbers the runs of samples that are set apart, which are the leaves if there is a `tree`.
 draw_heat_map <- function(
@@ -27,14 +32,17 @@ draw_heat_map <- function(
   graphics::plot.new()
   size <- graphics::par("pin")
   graphics::plot.window(c(0, size[1]), c(size[2], 0), xaxs = "i", yaxs = "i")
-  blocks <- Filter(ncol, blocks)
+  shown <- sort(union(evenly_thinned(seq_along(groups)), which(!duplicated(groups))))
+  blocks <- lapply(Filter(ncol, blocks), function(block) {
+    block[shown, evenly_thinned(seq_len(ncol(block))), drop = FALSE]
+  })
   last <- length(blocks)
   scale <- heat_scale(blocks[[last]], states, key)
   strips <- Map(trait_scale, traits, names(traits), seq_along(traits))
   labels <- shorten(c(unlist(lapply(blocks, colnames)), names(traits)), 40)
   right <- size[1] -
     min(max(graphics::strwidth(labels, "inches", cex = 0.75, font = 2)) + 0.1, size[1] / 3)
-  columns <- group_columns(groups, right)
+  columns <- group_columns(groups[shown], right)
 
   # Everything but the last block shrinks together if it would take more than half the height.
   levels <- if (is.null(tree)) 0 else max(tree$depth) - 1
@@ -49,7 +57,7 @@ draw_heat_map <- function(
   top <- top + 0.36 * shrink * levels
   row <- 0.15 * shrink
   if (length(strips) > 0) {
-    colours <- do.call(cbind, Map(function(strip, x) strip$colour(x), strips, traits))
+    colours <- do.call(cbind, Map(function(strip, x) strip$colour(x[shown]), strips, traits))
     top <- draw_rows(colours, columns, top, row * length(strips), font = 3)
   }
   colour_matrix <- function(block) replace(block, TRUE, scale$colour(block))

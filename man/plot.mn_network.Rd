@@ -47,7 +47,8 @@ terms. A regulator that several modules share appears once.
 }
 
 Heat maps show standardised values, and missing ones in grey. Where there are too many genes to
-name, the most typical come first and only some are labelled.
+name, the most typical come first and only some are labelled. Of more than 4,000 samples or
+genes, that many are drawn, evenly spaced.
 }
 \examples{
 myoblast <- bn_example("myoblast")

@@ -38,3 +38,18 @@ test_that("discrete data, lone genes and bare modules can be drawn", {
     expect_s3_class(plotted(model, type = "graph"), "igraph")
   }
 })
+
+test_that("heat maps of more samples than an image can hold are not blank", {
+  skip_if_not(capabilities("cairo"))
+  cells <- planted_modules(1, modules = 1, size = 3, samples = 33000, candidates = 2)
+  many <- mn_learn(cells, "R1", modules = 2, max_depth = 0)
+  # A BMP file is nearly all pixels, from the bottom up. These lie below the titles.
+  shades <- function(...) {
+    file <- withr::local_tempfile()
+    withr::with_bmp(file, plot(many, ...), width = 400, height = 400, type = "cairo")
+    bytes <- readBin(file, "raw", 1e6)
+    length(unique(bytes[abs(seq_along(bytes) / length(bytes) - 0.6) < 0.2]))
+  }
+  expect_gt(shades(), 20)
+  expect_gt(shades("G1_1"), 20)
+})

@@ -85,6 +85,7 @@ int SplitFinder::scan(int regulator, const SampleSet& set, Window window, Split&
   const Orders& orders = *set.orders;
   const SortedSample* end = orders.entries.data() + orders.starts[regulator + 1];
   const SortedSample* entry = orders.entries.data() + orders.starts[regulator];
+  while (end != entry && set.has[end[-1].sample] == 0) --end;
   for (int above = 0, gaps_above = 0; entry != end; ++entry) {
     if (set.has[entry->sample] != 0) {
       if (++above > window.last) break;
@@ -92,10 +93,13 @@ int SplitFinder::scan(int regulator, const SampleSet& set, Window window, Split&
       add_row(latest, right);
       if (gaps > 0) gaps_above += is_missing[latest];
     }
-    if (entry->mask == 0 || latest < 0) continue;
+    // The last threshold, which in single cells says whether a gene was detected, is always tried.
+    const bool is_last = entry + 1 == end;
+    if (!is_last && (entry->mask == 0 || latest < 0)) continue;
     const Test test{regulator, std::exchange(latest, -1)};
-    has_skipped = has_skipped || (above < next && next > window.first);
-    if (above < next || !is_enough(above, gaps_above) ||
+    const bool is_early = above < next && !is_last;
+    has_skipped = has_skipped || (is_early && next > window.first);
+    if (is_early || !is_enough(above, gaps_above) ||
         !is_enough(set.size() - above, gaps - gaps_above))
       continue;
     for (int j = 0; j < width; ++j) left[j] = set.statistics[j] - right[j];

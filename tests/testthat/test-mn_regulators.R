@@ -132,3 +132,13 @@ test_that("regulators that are mostly at their lowest value give the tests of a 
     }
   }
 })
+
+test_that("whether a regulator was detected is tried among thousands of cells", {
+  withr::local_seed(19)
+  detected <- seq_len(3000) <= 219
+  cause <- replace(numeric(3000), detected, rgamma(219, 2) + 1)
+  activity <- rnorm(3000) + 0.5 * detected
+  data <- data.frame(cause, replicate(6, activity + rnorm(3000, sd = 0.3)))
+  fit <- mn_learn(data, "cause", start = c(1, rep(2, 6)), max_depth = 1, score = "textbook")
+  expect_equal(fit$trees[[1]]$threshold[1], min(cause[detected]))
+})

@@ -43,6 +43,13 @@ model_of_terms <- function(owners, terms, values) {
   nodes <- unique(owners)
   check_node_names(nodes)
   node <- match(owners, nodes)
+  if (any(is_blank(terms))) {
+    abort("{few(owners[is_blank(terms)][1])} has a row without a term.")
+  }
+  repeated <- anyDuplicated(node + length(nodes) * as.double(match(terms, terms)))
+  if (repeated > 0) {
+    abort("{few(owners[repeated])} has the term {few(terms[repeated])} twice.")
+  }
   row_of <- function(term) which(terms == term)[match(seq_along(nodes), node[terms %in% term])]
   intercepts <- row_of("(Intercept)")
   sds <- row_of("(sd)")

@@ -101,6 +101,8 @@ test_that("a table of terms may have its rows in any order", {
   expect_identical(bn_as_model(terms), expected)
   expect_bn_error(bn_as_model(terms[-7, ]), "\"c\" needs the terms")
   expect_bn_error(bn_as_model(terms[c(1:9, 3), ]), "twice")
+  expect_bn_error(bn_as_model(terms[c(1:9, 7), ]), "\"c\" has the term .* twice")
+  expect_bn_error(bn_as_model(within(terms, term[3] <- "")), "without a term")
   expect_bn_error(bn_as_model(terms[0, ]), "no nodes")
   terms$node[3] <- NA
   expect_bn_error(bn_as_model(terms), "no name")

@@ -81,8 +81,8 @@ cpp_apply_cuts <- function(values, points, labels) {
     .Call(`_bnmod_cpp_apply_cuts`, values, points, labels)
 }
 
-cpp_refit_scores <- function(x, owners, y, is_in) {
-    .Call(`_bnmod_cpp_refit_scores`, x, owners, y, is_in)
+cpp_refit_scores <- function(x, owners, y, is_in, samples) {
+    .Call(`_bnmod_cpp_refit_scores`, x, owners, y, is_in, samples)
 }
 
 cpp_best_set <- function(x, owners, y, is_in, samples, most, cost) {

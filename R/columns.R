@@ -13,3 +13,5 @@ unit_columns <- function(x) {
   x <- cpp_scale_columns(x, summary$mean, replace(norms, norms == 0, Inf))
   if (any(summary$missing > 0)) replace(x, is.na(x), 0) else x
 }
+
+centred <- function(x) cpp_scale_columns(x, colMeans(x), rep(1, ncol(x)))

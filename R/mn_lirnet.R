@@ -88,7 +88,7 @@ mn_lirnet <- function(
       state$module <- by_size(best_predicted(setup$problem$values, candidates, state, threads))
     }
     state$potential <- stats::plogis(c(features %*% state$weights))
-    state$programs <- module_programs(setup$problem$values, candidates, state, alpha)
+    state$programs <- module_programs(setup$problem$values, candidates, state, alpha, threads)
   }
   parts <- lirnet_parts(
     state,
@@ -104,14 +104,15 @@ penalty_factors <- function(potential) 1 - 0.75 * potential
 
 # For each module, the `candidates` that ever enter with their `entry` and `coefficient`, and its
 # `score`.
-module_programs <- function(values, candidates, state, alpha) {
+module_programs <- function(values, candidates, state, alpha, threads) {
   activity <- module_means(values, state$module)
+  read <- design_reader(lasso_design(list(centred(candidates), centred(activity)), threads))
   home <- state$module[match(colnames(candidates), colnames(values))]
   costs <- log(sum(state$potential) / state$potential)
   lapply(seq_len(ncol(activity)), function(k) {
     rows <- !is.na(activity[, k])
     pool <- which(is.na(home) | home != k)
-    y <- cbind(activity[rows, k] - mean(activity[rows, k]))
+    y <- centred(activity[rows, k, drop = FALSE])
     if (length(pool) == 0 || sum(y^2) < 1e-10) {
       return(list(
         candidates = integer(),
@@ -121,17 +122,21 @@ module_programs <- function(values, candidates, state, alpha) {
         score = 0
       ))
     }
-    x <- candidates[rows, pool, drop = FALSE]
     spread <- sqrt(mean(y^2))
+    own <- if (all(rows)) {
+      read(pool, ncol(candidates) + k)
+    } else {
+      list(x = centred(candidates[rows, pool, drop = FALSE]), y = y)
+    }
     path <- lasso_path(
-      x,
-      y / spread,
-      min(25, nrow(x) %/% 2),
+      own$x,
+      own$y / spread,
+      min(25, sum(rows) %/% 2),
       alpha,
       penalty_factors(state$potential[pool])
     )
     owners <- match(seq_along(pool), path$columns)
-    scores <- cpp_refit_scores(x, owners, y / spread, path$is_active) -
+    scores <- cpp_refit_scores(own$x, owners, own$y / spread, path$is_active, sum(rows)) -
       colSums(path$is_active * costs[pool[path$columns]])
     step <- max(which(scores == max(scores)))
     enters <- rowSums(path$is_active) > 0

@@ -267,15 +267,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_refit_scores
-std::vector<double> cpp_refit_scores(const Rcpp::NumericMatrix& x, const Rcpp::IntegerVector& owners, const Rcpp::NumericMatrix& y, const Rcpp::LogicalMatrix& is_in);
-RcppExport SEXP _bnmod_cpp_refit_scores(SEXP xSEXP, SEXP ownersSEXP, SEXP ySEXP, SEXP is_inSEXP) {
+std::vector<double> cpp_refit_scores(const Rcpp::NumericMatrix& x, const Rcpp::IntegerVector& owners, const Rcpp::NumericMatrix& y, const Rcpp::LogicalMatrix& is_in, double samples);
+RcppExport SEXP _bnmod_cpp_refit_scores(SEXP xSEXP, SEXP ownersSEXP, SEXP ySEXP, SEXP is_inSEXP, SEXP samplesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type owners(ownersSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type y(ySEXP);
     Rcpp::traits::input_parameter< const Rcpp::LogicalMatrix& >::type is_in(is_inSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_refit_scores(x, owners, y, is_in));
+    Rcpp::traits::input_parameter< double >::type samples(samplesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_refit_scores(x, owners, y, is_in, samples));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -862,7 +863,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnmod_cpp_paired_correlations", (DL_FUNC) &_bnmod_cpp_paired_correlations, 3},
     {"_bnmod_cpp_quantile_cuts", (DL_FUNC) &_bnmod_cpp_quantile_cuts, 2},
     {"_bnmod_cpp_apply_cuts", (DL_FUNC) &_bnmod_cpp_apply_cuts, 3},
-    {"_bnmod_cpp_refit_scores", (DL_FUNC) &_bnmod_cpp_refit_scores, 4},
+    {"_bnmod_cpp_refit_scores", (DL_FUNC) &_bnmod_cpp_refit_scores, 5},
     {"_bnmod_cpp_best_set", (DL_FUNC) &_bnmod_cpp_best_set, 7},
     {"_bnmod_cpp_summarize_columns", (DL_FUNC) &_bnmod_cpp_summarize_columns, 3},
     {"_bnmod_cpp_column_kinds", (DL_FUNC) &_bnmod_cpp_column_kinds, 2},

@@ -187,10 +187,10 @@ Rcpp::List cpp_apply_cuts(const Rcpp::NumericMatrix& values, const Rcpp::List& p
 // [[Rcpp::export(rng = false)]]
 std::vector<double> cpp_refit_scores(const Rcpp::NumericMatrix& x,
                                      const Rcpp::IntegerVector& owners,
-                                     const Rcpp::NumericMatrix& y,
-                                     const Rcpp::LogicalMatrix& is_in) {
+                                     const Rcpp::NumericMatrix& y, const Rcpp::LogicalMatrix& is_in,
+                                     double samples) {
   using namespace bnmod;
-  const Refits refits = as_refits(x, owners, is_in.nrow(), y, x.nrow());
+  const Refits refits = as_refits(x, owners, is_in.nrow(), y, samples);
   std::vector<double> scores;
   for (const std::vector<int>& set : as_sets(is_in)) scores.push_back(refits.score(set));
   return scores;

@@ -88,5 +88,5 @@ test_that("refits are those of lm(), and a column that others determine adds not
     spread <- crossprod(residuals(lm(y ~ x[, set]))) / 32
     -16 * log(det(spread)) - sum(set) * log(32)
   })
-  expect_equal(cpp_refit_scores(x, 1:4, y, sets), expected)
+  expect_equal(cpp_refit_scores(x, 1:4, y, sets, nrow(x)), expected)
 })

@@ -101,3 +101,24 @@ test_that("bad genotypes and features are refused", {
   expect_bn_error(fit_cross(cross, replace(cross$features, "useless", Inf)), "must be finite")
   expect_bn_error(fit_cross(cross, cross$features[c(1, 1), ]), "each candidate once")
 })
+
+test_that("the score is that of least squares, with few samples or many, in any units", {
+  for (samples in c(150, 1200)) {
+    data <- planted_modules(2, samples = samples)
+    data[1:5] <- data[1:5] + 3
+    data[1:3, startsWith(names(data), "G1")] <- NA
+    fit <- mn_lirnet(data, candidates_in(data), modules = 5, standardize = FALSE)
+    chosen <- mn_regulators(fit)
+    gains <- vapply(
+      split(chosen, chosen$module),
+      function(rows) {
+        activity <- mn_activity(fit)[[rows$module[1]]]
+        full <- lm(activity ~ ., data[rows$regulator])
+        (BIC(lm(activity ~ 1)) - BIC(full)) / 2 - nrow(rows) * log(10)
+      },
+      0
+    )
+    expect_gte(length(gains), 3)
+    expect_equal(fit$score, sum(gains))
+  }
+})

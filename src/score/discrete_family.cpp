@@ -23,11 +23,12 @@ template <typename Columns, typename Term>
 void add_terms(const Run& run, Columns columns, const int* counts, int size, const Term& term,
                double sign) {
   counts += run.first_column;
+  const int each = columns;
   for (int i = 0; i < run.candidates; ++i) {
     int rest = size;
     double sum = 0;
 #pragma GCC unroll 2
-    for (int column = 0; column < columns; ++column, ++counts) {
+    for (int column = 0; column < each; ++column, ++counts) {
       sum += term(*counts);
       rest -= *counts;
     }

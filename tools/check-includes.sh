@@ -21,7 +21,7 @@ status=0
 for folder in */; do
   allowed=$(may_include "${folder%/}" | tr ' ' '|')
   if grep -rnE --include='*.h' --include='*.cpp' '^ *# *include' "$folder" |
-    grep -vE "include \"($allowed)/[a-z0-9_]+\.h\"|include <([a-z_]+|Eigen/[A-Za-z]+)>"; then
+    grep -vE "include \"($allowed)/[a-z0-9_]+\.h\"|include <([a-z_]+|immintrin\.h|Eigen/[A-Za-z]+)>"; then
     status=1
   fi
 done

@@ -13,6 +13,10 @@
 #include "core/kernel_subsets.h"
 #include "core/kernels.h"
 
+#if BNMOD_VECTOR_BYTES == 32
+#include <immintrin.h>
+#endif
+
 namespace bnmod {
 namespace {
 
@@ -134,6 +138,55 @@ BNMOD_TARGET inline std::uint64_t mark_above(const double* values, int count, do
   return all & (~std::uint64_t{0} >> (64 - count));
 }
 
+#if BNMOD_VECTOR_BYTES == 32
+using Bytes = std::uint8_t __attribute__((vector_size(32)));
+
+// AVX2 cannot count the bits of a vector, but can look up those of bytes below 16.
+BNMOD_TARGET inline Bytes bits_of_halves(Words halves) {
+  const __m256i table =
+      _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+  return reinterpret_cast<Bytes>(_mm256_shuffle_epi8(table, reinterpret_cast<__m256i>(halves)));
+}
+
+BNMOD_TARGET inline Words sum_bytes(Bytes bytes) {
+  return reinterpret_cast<Words>(_mm256_sad_epu8(reinterpret_cast<__m256i>(bytes), __m256i{}));
+}
+
+BNMOD_TARGET inline void count_columns(const std::uint64_t* bits, int width,
+                                       const MaskedWord* samples, int count, int* counts) {
+  constexpr std::uint64_t kLowHalves = 0x0f0f0f0f0f0f0f0fULL;
+  constexpr int kMostInByte = 31;  // Words whose counts a byte can sum.
+  std::fill_n(counts, width, 0);
+  for (int first = 0; first < count; first += kMostInByte) {
+    const int used = std::min(kMostInByte, count - first);
+    const std::uint64_t* rows[kMostInByte];
+    Words low[kMostInByte];
+    Words high[kMostInByte];
+    for (int i = 0; i < used; ++i) {
+      const auto [mask, word] = samples[first + i];
+      rows[i] = bits + area(word, width);
+      low[i] = Words{} + (mask & kLowHalves);
+      high[i] = Words{} + (mask >> 4U & kLowHalves);
+    }
+    for (int c = 0; c < width; c += kRowMultiple) {
+      Bytes sums[2] = {};
+      for (int i = 0; i < used; ++i) {
+#pragma GCC unroll 2
+        for (int half = 0; half < 2; ++half) {
+          const auto row = load<Words>(rows[i] + c + area(half, kLanes));
+          sums[half] += bits_of_halves(row & low[i]) + bits_of_halves(row >> 4U & high[i]);
+        }
+      }
+      const auto left = sum_bytes(sums[0]);
+      const auto right = sum_bytes(sums[1]);
+      const __m256i totals =
+          _mm256_permutevar8x32_epi32(reinterpret_cast<__m256i>(left | right << 32U),
+                                      _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7));
+      store(counts + c, load<Ints>(counts + c) + reinterpret_cast<Ints>(totals));
+    }
+  }
+}
+#else
 BNMOD_TARGET inline void count_columns(const std::uint64_t* bits, int width,
                                        const MaskedWord* samples, int count, int* counts) {
   for (int c = 0; c < width; c += kRowMultiple) {
@@ -148,6 +201,7 @@ BNMOD_TARGET inline void count_columns(const std::uint64_t* bits, int width,
     for (int j = 0; j < kRowMultiple; ++j) counts[c + j] = static_cast<int>(sums[j]);
   }
 }
+#endif
 
 BNMOD_TARGET inline int count_samples(const MaskedWord* samples, int count) {
   int total = 0;

@@ -291,7 +291,10 @@ void learn_structure(Problem& problem, const SearchSettings& settings, Network& 
     const bool is_last = is_settled || round == most_rounds - 1;
     last = score;
     own.order = is_quick && !is_last ? kQuick : settings.order;
-    if (own.sparse) own.sparse->is_resumed = round > 0;
+    if (own.sparse) {
+      own.sparse->is_resumed = round > 0;
+      own.sparse->worthwhile = is_last ? 0 : kWorthwhile;
+    }
     search_on(problem, own, entropy, network, trace, quiet);
     if (is_last && network.total() + entropy - score <= worthwhile) return;
     is_quick = is_quick && !is_last;

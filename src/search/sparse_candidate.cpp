@@ -30,7 +30,7 @@ void sparse_candidate(Problem& problem, const SparseCandidateSettings& settings,
   // Gains dwindle from round to round, which gives a rough sense of progress.
   const double first_gain = std::max(run_round(settings.is_resumed ? *measure : *information), 1.0);
   double gain = first_gain;
-  while (gain > kTolerance) {
+  while (gain > kTolerance + settings.worthwhile * first_gain) {
     runtime.advance(1 - std::log1p(gain) / std::log1p(first_gain));
     gain = run_round(*measure);
   }

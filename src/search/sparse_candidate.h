@@ -12,6 +12,8 @@ struct SparseCandidateSettings {
   Measure measure;
   CandidateLimits limits;
   bool is_resumed = false;  // The network has had its round by mutual information.
+  // A round that adds less than this share of the first one's gain is the last.
+  double worthwhile = 0;
 };
 
 // Restricts each variable to a few candidates and calls `maximize`, which must improve the network

@@ -5,6 +5,7 @@ test_that("all kernel sets agree", {
     list(small_data(1, 173, 131), score = "bge"),
     list(small_data(2, 37, 301), score = "bic"),
     list(small_data(3, 75, 333, discrete_data), score = "bdeu"),
+    list(small_data(4, 11, 4500, discrete_data)),
     list(withr::with_seed(1, matrix(rnorm(31 * 1501), 31)))
   )
   learn_with <- function(set) {
